@@ -5,11 +5,10 @@ from pathlib import Path
 
 from .errors import Problem
 from .runtime import Runtime
-from .schedule import Schedule
 from .settings.load import update_settings
 from .settings.sources import SourceSettings
-from .sources.registry import release, sources_of
-from .wiring import secrets_of
+from .sources.registry import release
+from .wiring import open_entry, secrets_of
 from .world.sources import remove_source
 
 
@@ -43,13 +42,13 @@ def find(runtime: Runtime, name: str) -> list[SourceSettings]:
 
 def unlink(runtime: Runtime, entry: SourceSettings) -> str:
     """Returns what the owner should know about the login. The address stays theirs."""
-    settings, owner, secrets = runtime.settings, runtime.owner, secrets_of(runtime.store.binding)
+    settings = runtime.settings
     with runtime.turns.lock("sync", 90) as held:
         if not held:
             raise Problem("sync_running", "A sync is still running.", "Try again in a minute.")
-        keys = [source.key for source in sources_of(entry, runtime.home, settings, owner, secrets)]
+        keys = [source.key for source in open_entry(runtime, entry)]
         with runtime.changing():
             _save(runtime, [other for other in settings.sources if other != entry], settings.me)
             for key in keys:
-                remove_source(runtime.store, key, owner, Schedule(settings), runtime.clock(), erase=True)
-    return release(entry, secrets)
+                remove_source(runtime, key, erase=True)
+    return release(entry, secrets_of(runtime.store.binding))

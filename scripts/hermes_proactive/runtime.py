@@ -8,6 +8,7 @@ from .errors import Problem
 from .home import Home
 from .ports import Channel, Clock, Model
 from .records import Owner
+from .schedule import Schedule
 from .settings import Settings
 from .settings.load import read_settings
 from .sources.base import Source
@@ -49,6 +50,10 @@ class Runtime:
             self.settings, self.settings_problem = before, problem
         if self.settings != before:
             last_good.put("", self.settings)
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(self.settings)
 
     @property
     def owner(self) -> Owner:

@@ -2,20 +2,28 @@
 
 import os
 import sqlite3
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from os import environ
 from pathlib import Path
 from typing import Literal
 
 from .errors import Problem
-from .home import Home
-from .ports import Channel, Model, Secrets
+from .home import PACKAGE, Home
+from .host.channel import open_channel
+from .host.hermes import NO_WINDOW, find_hermes
+from .host.model import HermesModel
+from .ports import Model, Secrets
 from .runtime import Runtime
 from .secrets import KEYRING, keyring_works, open_secrets
 from .settings import Settings
 from .settings.load import read_settings, save_settings
+from .settings.sources import SourceSettings
 from .sources.base import Source
+from .sources.registry import sources_of
 from .store import Store, migrations
 from .store.cipher import KEY_NAME, Keys, dump_keys, load_keys, new_key
 from .store.database import Binding, create_database, read_binding, store_problem
@@ -67,27 +75,32 @@ def open_store(home: Home) -> Iterator[Store]:
 
 
 def open_sources(runtime: Runtime) -> Sequence[Source]:
-    from .sources.registry import build_sources
+    found = (source for entry in runtime.settings.sources for source in open_entry(runtime, entry))
+    return list({source.key: source for source in found}.values())
 
-    return build_sources(runtime.home, runtime.settings, runtime.owner, secrets_of(runtime.store.binding))
 
-
-def _channel(runtime: Runtime) -> Channel:
-    from .host.channel import open_channel
-
-    return open_channel(runtime.home, runtime.settings.channel)
+def open_entry(runtime: Runtime, entry: SourceSettings) -> Sequence[Source]:
+    return sources_of(entry, runtime.home, runtime.settings, runtime.owner, secrets_of(runtime.store.binding))
 
 
 def _model(runtime: Runtime) -> Model | None:
-    from .host.model import open_model
+    hermes = find_hermes(runtime.home) if runtime.settings.wording.model else None
+    return HermesModel(hermes) if hermes else None
 
-    return open_model(runtime.home, runtime.settings)
 
-
-def _executor(runtime: Runtime, outbox_id: int) -> None:
-    from .actions.launch import start_executor
-
-    start_executor(runtime, outbox_id)
+def start_executor(runtime: Runtime, outbox_id: int) -> None:
+    """A child that is given only the id; its row says how it went. In a session of its own, it outlives the gateway."""
+    start = "import sys; sys.path.insert(0, sys.argv.pop(1)); import hermes_proactive.actions.__main__"
+    with suppress(OSError, subprocess.TimeoutExpired):
+        subprocess.run(
+            [sys.executable, "-I", "-X", "utf8", "-c", start, str(PACKAGE.parent), str(outbox_id)],
+            input=b"",
+            capture_output=True,
+            timeout=45,
+            env={**environ, "HERMES_HOME": str(runtime.home.root)},
+            start_new_session=True,
+            creationflags=NO_WINDOW,
+        )
 
 
 @contextmanager
@@ -99,9 +112,9 @@ def open_runtime(home: Home) -> Iterator[Runtime]:
             turns=Turns(home),
             clock=lambda: datetime.now(UTC),
             open_sources=open_sources,
-            open_channel=_channel,
+            open_channel=lambda runtime: open_channel(home, runtime.settings.channel),
             open_model=_model,
-            start_executor=_executor,
+            start_executor=start_executor,
         )
 
 

@@ -16,7 +16,7 @@ def emulator():
 
 @pytest.fixture
 def owner(tmp_path):
-    """The executor runs in this process, unless a test puts `launch.start_executor` back."""
+    """The executor runs in this process, unless a test puts `wiring.start_executor` back."""
     quiet = {"start": "00:00", "end": "00:00"}
     profile = Profile(tmp_path, sources=[], actions={"send": True}, quiet_hours=quiet)
     with WritableGoogle() as google, profile.runtime() as runtime:

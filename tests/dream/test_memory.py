@@ -14,7 +14,6 @@ from hermes_proactive.errors import Problem
 from hermes_proactive.host.facts import Facts, write_facts
 from hermes_proactive.host.memory import MARK
 from hermes_proactive.records import Address
-from hermes_proactive.schedule import Schedule
 from hermes_proactive.store.copies import opened_rows
 from hermes_proactive.store.migrations import SEALED_TABLES
 from hermes_proactive.world.sources import remove_source
@@ -73,7 +72,7 @@ def test_a_disconnected_source_takes_its_sentences_and_open_claims_with_it(tmp_p
     with profile.runtime() as runtime:
         assert "Happy birthday" in stored_text(runtime)
         for health in runtime.store.health.all():
-            remove_source(runtime.store, health.key, runtime.owner, Schedule(runtime.settings), profile.now, erase=True)
+            remove_source(runtime, health.key, erase=True)
         assert "Happy birthday" not in stored_text(runtime)
         passes.learn(runtime)
         assert [claim.state for claim in Study(runtime).claims.all()] == ["kept"]

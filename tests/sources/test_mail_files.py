@@ -25,7 +25,7 @@ def write(path, data, mode="wb"):
 
 
 def synced(path):
-    mirror = Mirror(lambda: mail_files(path, ME, OWNER))
+    mirror = Mirror(lambda: mail_files(path, ME))
     mirror.sync()
     return mirror
 
@@ -35,7 +35,7 @@ class EmlFolder:
         self.root, self.count = root, 0
 
     def source(self):
-        return mail_files(self.root, ME, OWNER)
+        return mail_files(self.root, ME)
 
     def add(self, raw, name="{}.eml"):
         self.count += 1

@@ -8,7 +8,7 @@ from ..items import Item
 from ..reading import find_when
 from ..records import Address, Event
 from ..runtime import Runtime
-from ..schedule import Schedule, minutes
+from ..schedule import minutes
 from ..situations.calendar import attends, is_out_of_office
 from ..store.observations import Booking
 from ..wording.compose import voice_of
@@ -72,7 +72,7 @@ def names_event(runtime: Runtime, item: Item, text: str) -> bool:
 
 def _times(runtime: Runtime, text: str, event: Event | None) -> tuple[datetime, timedelta, bool, str]:
     """Start, length, whether the start is exact, and the other words. A move keeps the day or hour not named."""
-    schedule, now = Schedule(runtime.settings), runtime.clock()
+    schedule, now = runtime.schedule, runtime.clock()
     if event:  # "from 14:00 to 16:00" begins with where it stands now
         text = re.sub(
             rf"(?i)\b(?:from|de) {event.start.astimezone(schedule.zone):%H[:h](?:%M)?} (?:to|à)\b", "at", text
@@ -102,7 +102,7 @@ def _agenda(runtime: Runtime, but: Event | None) -> list[Event]:
 
 def _free_slots(runtime: Runtime, near: datetime, length: timedelta, but: Event | None) -> list[datetime]:
     """The three nearest, from 9 to 18 on working days or on the day that `near` names."""
-    schedule, now, busy = Schedule(runtime.settings), runtime.clock(), _agenda(runtime, but)
+    schedule, now, busy = runtime.schedule, runtime.clock(), _agenda(runtime, but)
     day = schedule.day(near)
     starts = [
         start

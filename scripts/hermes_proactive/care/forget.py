@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from ..errors import Problem
 from ..records import Address
 from ..runtime import Runtime
-from ..schedule import Schedule
 from ..store import Store
 from ..store.copies import opened_rows, scrub, write_backup
 from ..store.migrations import SEALED_TABLES
@@ -105,7 +104,7 @@ def forget(runtime: Runtime, who: str) -> Found:
             if row in found.rows["outbox"] and forgotten.mentioned_in(data.decode()):
                 store.execute("DELETE FROM outbox WHERE id = ?", row)
         store.letters.erase_threads([thread for thread in threads if not store.letters.in_thread(thread)])
-        refold(store, threads, runtime.owner, Schedule(runtime.settings), now)
+        refold(runtime, threads)
     if home.backups.exists():
         shutil.rmtree(home.backups)
     scrub(store)

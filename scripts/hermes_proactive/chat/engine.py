@@ -14,7 +14,7 @@ from ..items import Item, Person, Snooze
 from ..presence import sleep
 from ..reading import find_when
 from ..runtime import Runtime
-from ..schedule import DAY, Schedule
+from ..schedule import DAY
 from ..settings.load import update_settings
 from ..wording.compose import voice_of
 from ..wording.explain import closing, explain_item, explain_silence
@@ -44,7 +44,7 @@ class Changes:
 
     def __init__(self, runtime: Runtime) -> None:
         self.runtime, self.store, self.now = runtime, runtime.store, runtime.clock()
-        self.schedule = Schedule(runtime.settings)
+        self.schedule = runtime.schedule
         self.history = runtime.store.shelf("undo", list[list[Change]])
         self._when = partial(find_when, now=self.now, owner=runtime.owner)
         self._begun = False
@@ -170,7 +170,7 @@ class Changes:
         if step.verb == "review":
             review.undo(self.runtime, item)
         if item.thread:  # its mail may have settled it meanwhile
-            refold(self.store, [item.thread], self.runtime.owner, self.schedule, self.now)
+            refold(self.runtime, [item.thread])
         return self.store.items.get(item.id)
 
 

@@ -4,7 +4,7 @@ from ..actions.replies import pending
 from ..gate.standing import is_muted
 from ..items import Entry, Item, Message, Posting
 from ..runtime import Runtime
-from ..schedule import DAY, Schedule
+from ..schedule import DAY
 from ..situations.beats import unused_beats
 from ..wording.compose import voice_of
 from ..wording.explain import explain_silence
@@ -38,7 +38,7 @@ def inbox(runtime: Runtime, limit: int | None = IN_CHAT) -> Answer:
                 lines.append(f"+{len(items) - limit}: hermes-proactive list")
     if not lines:
         return Answer((explain_silence(runtime),))
-    if stale_sources(runtime.store, runtime.sources, runtime.settings, voice.now):
+    if stale_sources(runtime):
         lines += ["", voice.say("chat.stale")]
     return Answer(pieces(lines[1:]), tuple(shown))
 
@@ -59,9 +59,7 @@ def more(runtime: Runtime) -> Answer:
         return tell(runtime, "nothing")
     marks, entries = store.outbox.marks(), []
     for item in items:
-        beats = unused_beats(
-            item, runtime.store.person_of(item), marks.get(item.id, ()), Schedule(runtime.settings), now
-        )
+        beats = unused_beats(item, runtime.store.person_of(item), marks.get(item.id, ()), runtime.schedule, now)
         entries.append(Entry(item.id, tuple({beat.name for beat in beats if beat.ready <= now})))
     store.outbox.add(Message("digest", tuple(entries), counted=False), "sent", now)
     return tell(runtime, "more", *items)

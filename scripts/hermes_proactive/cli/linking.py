@@ -7,8 +7,7 @@ import click
 from .. import accounts
 from ..runtime import Runtime
 from ..settings.remote import CalendarUrlSource, ImapSource
-from ..sources.registry import sources_of
-from ..wiring import secrets_of
+from ..wiring import open_entry, secrets_of
 
 
 def save(runtime: Runtime, entry: ImapSource | CalendarUrlSource, secret: str) -> None:
@@ -16,7 +15,7 @@ def save(runtime: Runtime, entry: ImapSource | CalendarUrlSource, secret: str) -
     with runtime.turns.lock("sync", 90):
         secrets.set(entry.secret_name, secret)
         accounts.link(runtime, entry)
-        (source,) = sources_of(entry, runtime.home, runtime.settings, runtime.owner, secrets)
+        (source,) = open_entry(runtime, entry)
         if health := store.health.get(source.key):  # end the wait after a refusal
             store.health.put(source.key, replace(health, retry_at=None, cursor={**health.cursor, "refused": [0, 0]}))
     click.echo(f"Connected {source.label}. The next sync reads it.")

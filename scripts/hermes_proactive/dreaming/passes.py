@@ -7,7 +7,7 @@ from math import inf
 
 from ..errors import Problem
 from ..runtime import Runtime
-from ..schedule import DAY, Schedule
+from ..schedule import DAY
 from . import dates, offers, people, queries, week
 from .projection import project
 from .records import MeetingTime, Pass, PassName, Progress
@@ -55,7 +55,7 @@ def run_pass(runtime: Runtime, *, dry_run: bool = False) -> Pass | None:
     """Run what is due, if anything is. One pass makes up for any number missed."""
     store, now = runtime.store, runtime.clock()
     progress, ledger = store.shelf("dreamt", Progress), store.shelf("ledger", Pass)
-    done, reached = progress.get(), queries.progress_now(store, Schedule(runtime.settings).day(now))
+    done, reached = progress.get(), queries.progress_now(store, runtime.schedule.day(now))
     if reached == done:
         return None
     with runtime.changing():

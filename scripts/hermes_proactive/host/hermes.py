@@ -1,12 +1,15 @@
 """Finding Hermes's executable, and running it for one profile."""
 
+import json
 import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from os import environ, pathsep
 from pathlib import Path
+from typing import Any
 
 from ..errors import Problem
 from ..home import Home
@@ -48,6 +51,12 @@ class Hermes:
         except (OSError, subprocess.TimeoutExpired) as error:
             return str(error)
         return f"{done.stdout}\n{done.stderr}".strip()[-400:] or "nothing"
+
+    def ask(self, code: str, text: str = "", timeout: float = 60) -> Any:
+        """Run `code` in Hermes's Python. Returns the JSON that it printed last, or None after any failure."""
+        with suppress(OSError, subprocess.TimeoutExpired, ValueError, IndexError):
+            return json.loads(self.start([self.python or "", "-P", "-c", code], text, timeout).stdout.splitlines()[-1])
+        return None
 
     def start(self, command: list[str], text: str = "", timeout: float = 60) -> subprocess.CompletedProcess[str]:
         return subprocess.run(

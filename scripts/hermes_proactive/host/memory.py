@@ -1,8 +1,6 @@
 """Our one entry in Hermes's memory, which only Hermes's own code writes."""
 
 import json
-from contextlib import suppress
-from subprocess import TimeoutExpired
 
 from ..home import Home
 from .hermes import find_hermes
@@ -27,6 +25,5 @@ def our_entries(home: Home) -> list[str]:
 
 def write_entry(home: Home, text: str) -> None:
     """Empty text removes it. Check the effect."""
-    with suppress(OSError, TimeoutExpired):
-        if (hermes := find_hermes(home)) and (python := hermes.python):
-            hermes.start([python, "-P", "-c", _WRITE], json.dumps([our_entries(home), text]))
+    if hermes := find_hermes(home):
+        hermes.ask(_WRITE, json.dumps([our_entries(home), text]))

@@ -1,14 +1,8 @@
 """The owner's model, asked in a child in Hermes's Python: no tools, no memory."""
 
-import json
-import subprocess
-from contextlib import suppress
 from dataclasses import dataclass
 
-from ..home import Home
-from ..ports import Model
-from ..settings import Settings
-from .hermes import Hermes, find_hermes
+from .hermes import Hermes
 
 _ASK = """
 import json, sys
@@ -25,11 +19,4 @@ class HermesModel:
     hermes: Hermes
 
     def complete(self, prompt: str) -> str | None:
-        with suppress(OSError, subprocess.TimeoutExpired, ValueError, IndexError):
-            done = self.hermes.start([self.hermes.python or "", "-P", "-c", _ASK], prompt, 30)
-            return str(json.loads(done.stdout.splitlines()[-1])) or None
-        return None
-
-
-def open_model(home: Home, settings: Settings) -> Model | None:
-    return HermesModel(hermes) if settings.wording.model and (hermes := find_hermes(home)) else None
+        return str(self.hermes.ask(_ASK, prompt, 30) or "") or None

@@ -1,9 +1,7 @@
 """Asking Hermes's own Python what its command line cannot tell."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass
-from subprocess import TimeoutExpired
 
 from .hermes import Hermes
 
@@ -62,7 +60,6 @@ class Survey:
 
 def survey(hermes: Hermes | None) -> Survey | None:
     """None when Hermes's Python cannot be asked."""
-    with suppress(OSError, TimeoutExpired, ValueError, TypeError, IndexError):
-        if hermes and (python := hermes.python):
-            return Survey(**json.loads(hermes.start([python, "-P", "-c", _ASK]).stdout.splitlines()[-1]))
+    with suppress(TypeError):
+        return Survey(**hermes.ask(_ASK)) if hermes else None
     return None

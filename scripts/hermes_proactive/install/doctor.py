@@ -22,7 +22,6 @@ from ..host.hermes import Hermes, find_hermes
 from ..host.survey import Survey, survey
 from ..runtime import Runtime
 from ..sources.base import Pull
-from ..sources.registry import sources_of
 from . import bootstrap, jobs, setup
 
 SETUP = "Run: hermes-proactive setup --yes"
@@ -67,11 +66,10 @@ def examine(home: Home, *, send: bool = False) -> Iterator[Part]:
 
 
 def _sources(runtime: Runtime) -> Iterator[Part]:
-    secrets = wiring.secrets_of(runtime.store.binding)
     for number, entry in enumerate(runtime.settings.sources, 1):
         fault, fix = None, "Check its path in config.json."
         try:
-            for source in sources_of(entry, runtime.home, runtime.settings, runtime.owner, secrets):
+            for source in wiring.open_entry(runtime, entry):
                 next(iter(source.pull(Pull({}, runtime.clock(), set))), None)
         except Exception as error:
             fault = error.code if isinstance(error, Problem) else type(error).__name__

@@ -6,7 +6,7 @@ from datetime import datetime
 from ..gate import Plan, decide
 from ..items import Decision, Posting
 from ..runtime import Runtime
-from ..schedule import Schedule, minutes
+from ..schedule import minutes
 from ..world import notices
 from ..world.view import gate_view
 
@@ -42,7 +42,7 @@ def commit(runtime: Runtime, plan: Plan, now: datetime, standing: tuple[Posting,
             store.outbox.add(message, "queued" if mode.active else "shadow", now)
     store.decisions.add_changes(plan.decisions, now)
     if plan.empty_digest:
-        store.mode = replace(mode, empty_digest=Schedule(runtime.settings).day(now))
+        store.mode = replace(mode, empty_digest=runtime.schedule.day(now))
         store.decisions.add(None, Decision("empty_digest"), now)
     if plan.messages and mode.active:
         runtime.turns.rouse("deliver")

@@ -11,7 +11,7 @@ from ..log import log, whereabouts
 from ..reading import Letter, read
 from ..records import Owner
 from ..runtime import Runtime
-from ..schedule import DAY, Schedule, minutes
+from ..schedule import DAY, minutes
 from ..sources.base import Batch, Pull, Source, Unreadable, opaque
 from ..store.observations import Health
 from ..world import sources as world
@@ -71,7 +71,7 @@ def _batches(runtime: Runtime, source: Source, health: Health, now: datetime) ->
 
 def _sync_source(runtime: Runtime, source: Source, owner: Owner, stop_at: float, progress: Progress | None) -> None:
     store, settings = runtime.store, runtime.settings
-    schedule, began = Schedule(settings), runtime.clock()
+    began = runtime.clock()
     before = store.health.get(source.key) or Health(source.key, began)
     health = replace(before, owner_stamp=_stamp(owner))
     if source.medium == "calendar" and health.owner_stamp != before.owner_stamp:
@@ -81,7 +81,7 @@ def _sync_source(runtime: Runtime, source: Source, owner: Owner, stop_at: float,
         for batch in _batches(runtime, source, health, began):
             batch, letters = read_batch(batch, owner)
             if batch != Batch(health.cursor):
-                health = _commit(runtime, source, health, batch, letters, owner, schedule)
+                health = _commit(runtime, source, health, batch, letters)
                 if progress:
                     progress(source, len(batch.mails) + len(batch.events) + len(batch.skipped))
             if time.monotonic() > stop_at and (batch.mails or batch.skipped):
@@ -93,8 +93,7 @@ def _sync_source(runtime: Runtime, source: Source, owner: Owner, stop_at: float,
     with store.transaction():
         now = runtime.clock()
         if problem:
-            label = source.account if problem.code == "google_login" else source.label
-            health = world.after_failure(store, health, problem, label, settings, now)
+            health = world.after_failure(store, health, problem, source.label, settings, now)
         else:
             health = world.after_pass(store, health, source.label, now, complete=complete)
         store.health.put(source.key, health)
@@ -104,15 +103,7 @@ def _sync_source(runtime: Runtime, source: Source, owner: Owner, stop_at: float,
             runtime.turns.rouse("gate")
 
 
-def _commit(
-    runtime: Runtime,
-    source: Source,
-    health: Health,
-    batch: Batch,
-    letters: list[Letter],
-    owner: Owner,
-    schedule: Schedule,
-) -> Health:
+def _commit(runtime: Runtime, source: Source, health: Health, batch: Batch, letters: list[Letter]) -> Health:
     health = replace(health, cursor=batch.cursor)
     with runtime.store.transaction():
         if batch == Batch(batch.cursor):
@@ -120,7 +111,7 @@ def _commit(
             return health
         # Halfway through a pass the source is not fresh: the answer to this mail may be in the next batch.
         runtime.store.health.put(source.key, replace(health, complete=False))
-        world.commit_batch(runtime.store, source, batch, letters, owner, schedule, runtime.clock())
+        world.commit_batch(runtime, source, batch, letters)
         runtime.turns.rouse("gate")
     return health
 
@@ -132,10 +123,9 @@ def _follow_settings(runtime: Runtime, owner: Owner, configured: set[str]) -> No
     removed = [health.key for health in store.health.all() if health.key not in configured]
     changed = stamps.get() != _stamp(owner)
     if removed or changed:
-        schedule = Schedule(runtime.settings)
         with runtime.changing():
             for key in removed:
-                world.remove_source(store, key, owner, schedule, now, erase=False)
+                world.remove_source(runtime, key, erase=False)
             if changed and stamps.get():
-                refold(store, store.letters.threads_since(now - 60 * DAY), owner, schedule, now)
+                refold(runtime, store.letters.threads_since(now - 60 * DAY))
             stamps.put("", _stamp(owner))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..jobs import run_job
-from ..runtime import Runtime, owner_of
+from ..runtime import Runtime
 from ..schedule import DAY, Schedule, minutes
 from ..settings import Settings
 from ..store.observations import Kept
@@ -25,9 +25,8 @@ def _arrive(stage: Stage, waiting: deque[Kept]) -> None:
         kept = waiting.popleft()
         letters += [(kept.letter, copy) for copy in kept.copies[:1]]
     if letters:
-        store, settings = stage.runtime.store, stage.runtime.settings
         with stage.runtime.changing():
-            refold(store, add_letters(store, letters, stage.now), owner_of(settings), Schedule(settings), stage.now)
+            refold(stage.runtime, add_letters(stage.runtime.store, letters, stage.now))
 
 
 def rehearse(runtime: Runtime, settings: Settings, days: int = 14) -> list[Line]:

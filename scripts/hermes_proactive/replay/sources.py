@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time
 from email.utils import parseaddr
 from itertools import islice
-from typing import Literal
 from zoneinfo import ZoneInfo
 
 from dateutil.rrule import rrulestr
@@ -50,13 +49,8 @@ def as_mail(step: MailStep, sent_at: datetime, parents: tuple[str, ...]) -> Mail
 
 @dataclass
 class Mailbox:
-    account: str
     mails: list[Mail] = field(default_factory=list)
     up: bool = True
-    medium: Literal["mail"] = "mail"
-
-    def __post_init__(self) -> None:
-        self.key, self.label = opaque("replay mail", self.account), self.account
 
     def pull(self, pull: Pull) -> Iterator[Batch]:
         if not self.up:
@@ -69,16 +63,10 @@ class Mailbox:
 
 @dataclass
 class Calendar:
-    name: str
-    account: str
     owner: Owner
     horizon_days: int
     entries: dict[str, EventStep] = field(default_factory=dict)
     version: int = 0
-    medium: Literal["calendar"] = "calendar"
-
-    def __post_init__(self) -> None:
-        self.key, self.label = opaque("replay calendar", self.name), self.name
 
     def put(self, step: EventStep) -> None:
         if step.rrule:

@@ -11,7 +11,7 @@ from ..items import Item, Mode
 from ..ports import Receipt
 from ..runtime import Runtime, owner_of
 from ..settings.load import save_settings
-from ..sources.base import Source
+from ..sources.base import Source, opaque
 from ..store import Store
 from ..store.cipher import new_key
 from ..store.database import Binding, create_database, read_binding
@@ -40,10 +40,10 @@ class Stage:
         self.typed: dict[int, str] = {}  # each `say` step's text with its numbers filled in, by the step's identity
         self.channel: Link = "up"
         self.writer: Link = "up"
-        self.mailboxes = {account: Mailbox(account) for account in scenario.me}
+        self.mailboxes = {account: Mailbox() for account in scenario.me}
         names = dict.fromkeys(["primary", *(step.event.calendar for step in scenario.steps if step.event)])
         horizon = settings.reading.horizon_days
-        self.calendars = {name: Calendar(name, scenario.me[0], owner_of(settings), horizon) for name in names}
+        self.calendars = {name: Calendar(owner_of(settings), horizon) for name in names}
         mails = (step.mail for step in scenario.steps if step.mail)
         self._lineage: dict[str, tuple[str, ...]] = {mail.id: (message_id(mail),) for mail in mails}
         self._step_ids: dict[str, list[str]] = {}
@@ -55,7 +55,9 @@ class Stage:
         store = Store(home.store, read_binding(home.store), keys)
         store.execute("PRAGMA synchronous = OFF")
         store.mode = Mode(active=True)
-        sources: list[Source] = [*self.mailboxes.values(), *self.calendars.values()]
+        sources = [Source(opaque("replay mail", me), me, "mail", me, box.pull) for me, box in self.mailboxes.items()]
+        for name, calendar in self.calendars.items():
+            sources.append(Source(opaque("replay calendar", name), scenario.me[0], "calendar", name, calendar.pull))
         self.runtime = Runtime(
             home=home,
             store=store,

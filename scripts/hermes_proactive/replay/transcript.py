@@ -35,7 +35,7 @@ class _Row:
 
 
 def _rows(stage: Stage) -> Iterator[_Row]:
-    store, schedule = stage.runtime.store, Schedule(stage.runtime.settings)
+    store, schedule = stage.runtime.store, stage.runtime.schedule
     start = stage.scenario.utc(stage.scenario.start)
     for step in stage.scenario.steps:
         at = max(start, stage.scenario.utc(step.at))

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from ..records import Address, Event, Mail
 
@@ -54,25 +54,16 @@ class Pull:
     known: Callable[[], set[str]]  # every ref committed so far; its cost grows with the mailbox, so not when idle
 
 
-class Source(Protocol):
-    @property
-    def key(self) -> str:
-        """Stable and opaque; made from the account and the place."""
+@dataclass(frozen=True, slots=True)
+class Source:
+    """`pull` yields what changed since the cursor, in batches of a few seconds' work at most.
 
-    @property
-    def account(self) -> str:
-        """The owner's address that this source belongs to."""
+    The caller may stop after any batch and resume from its cursor. Only a pass that runs to the end makes the source
+    fresh. One that cannot get there raises `SourceProblem`.
+    """
 
-    @property
-    def medium(self) -> Literal["mail", "calendar"]: ...
-
-    @property
-    def label(self) -> str:
-        """What the owner calls it in a notice."""
-
-    def pull(self, pull: Pull) -> Iterator[Batch]:
-        """Yield what changed since the cursor, in batches of a few seconds' work at most.
-
-        The caller may stop after any batch and resume from its cursor. Running to the end is a complete pass,
-        and only that makes the source fresh. Raises `SourceProblem` when it cannot get there.
-        """
+    key: str  # stable and opaque; made from the account and the place
+    account: str  # the owner's address that it belongs to
+    medium: Literal["mail", "calendar"]
+    label: str  # what a notice calls it
+    pull: Callable[[Pull], Iterator[Batch]]

@@ -1,10 +1,9 @@
 """Mail and calendars on disk, as sources for `sync` and read once for `scan`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
 
 from ..errors import Problem
 from ..records import Owner
@@ -13,57 +12,39 @@ from .listing import Listing, changes, horizon, view
 from .tree import UNSETTLED, Tree, cannot_read, explain, shown, stamp, unchanged
 
 
-@dataclass(frozen=True, slots=True)
-class _Files:
-    path: Path
-    account: str
-    medium: Literal["mail", "calendar"]
-    owner: Owner
-    horizon_days: int = 0
+def mail_files(path: Path, account: str) -> Source:
+    """An mbox, a Maildir, an .eml file, or a folder that holds any of these."""
 
-    @property
-    def key(self) -> str:
-        return opaque(self.medium, self.account, str(self.path))
-
-    @property
-    def label(self) -> str:
-        return shown(self.path)
-
-    def pull(self, pull: Pull) -> Iterator[Batch]:
-        return self._mail(pull) if self.medium == "mail" else self._calendars(pull)
-
-    def _mail(self, pull: Pull) -> Iterator[Batch]:
-        if not unchanged(self.path, pull.cursor.get("stamps", {})):
+    def pull(pull: Pull) -> Iterator[Batch]:
+        if not unchanged(path, pull.cursor.get("stamps", {})):
             from .mail_files import MailPass
 
-            yield from MailPass(self.path, pull).complete()
+            yield from MailPass(path, pull).complete()
 
-    def _calendars(self, pull: Pull) -> Iterator[Batch]:
-        tree = Tree.of(self.path)
-        for name, reason in tree.failed.items():
-            if not name or (self.path / name).is_dir():
-                raise cannot_read(self.path / name, reason)
-        names = tree.calendars if self.path.is_dir() else [""]
-        span = horizon(pull.now, self.owner, self.horizon_days)
-        stamps = [stamp(self.path / name) for name in names]
-        version = opaque(view(span, self.owner), *names, *stamps)
-        if version == pull.cursor.get("version"):
-            return
-        listings = {_name(name): _read_calendar(self.path / name, _name(name), self.owner, span) for name in names}
-        failures = [item for name, listing in listings.items() for item in listing.unreadable if item.ref == name]
-        if len(failures) == len(listings):
-            raise cannot_read(self.path, failures[0].reason if failures else "there is no .ics file in it")
-        yield changes(pull.cursor, listings, span[0], "" if UNSETTLED in "".join(stamps) else version)
-
-
-def mail_files(path: Path, account: str, owner: Owner) -> Source:
-    """An mbox, a Maildir, an .eml file, or a folder that holds any of these."""
-    return _Files(path, account, "mail", owner)
+    return Source(opaque("mail", account, str(path)), account, "mail", shown(path), pull)
 
 
 def calendar_files(path: Path, account: str, owner: Owner, horizon_days: int) -> Source:
     """An .ics file, or a folder of them."""
-    return _Files(path, account, "calendar", owner, horizon_days)
+
+    def pull(pull: Pull) -> Iterator[Batch]:
+        tree = Tree.of(path)
+        for name, reason in tree.failed.items():
+            if not name or (path / name).is_dir():
+                raise cannot_read(path / name, reason)
+        names = tree.calendars if path.is_dir() else [""]
+        span = horizon(pull.now, owner, horizon_days)
+        stamps = [stamp(path / name) for name in names]
+        version = opaque(view(span, owner), *names, *stamps)
+        if version == pull.cursor.get("version"):
+            return
+        listings = {_name(name): _read_calendar(path / name, _name(name), owner, span) for name in names}
+        failures = [item for name, listing in listings.items() for item in listing.unreadable if item.ref == name]
+        if len(failures) == len(listings):
+            raise cannot_read(path, failures[0].reason if failures else "there is no .ics file in it")
+        yield changes(pull.cursor, listings, span[0], "" if UNSETTLED in "".join(stamps) else version)
+
+    return Source(opaque("calendar", account, str(path)), account, "calendar", shown(path), pull)
 
 
 def _name(file: str) -> str:

@@ -31,21 +31,16 @@ def sources_of(
     # A relative path starts at config.json, since cron's working folder means nothing to the owner.
     path, account = home.state / Path(entry.path).expanduser(), entry.account or settings.me[0]
     if entry.type == "mail":
-        return [mail_files(path, account, owner)]
+        return [mail_files(path, account)]
     return [calendar_files(path, account, owner, settings.reading.horizon_days)]
-
-
-def build_sources(home: Home, settings: Settings, owner: Owner, secrets: Secrets) -> list[Source]:
-    found = (source for entry in settings.sources for source in sources_of(entry, home, settings, owner, secrets))
-    return list({source.key: source for source in found}.values())
 
 
 def release(entry: SourceSettings, secrets: Secrets) -> str:
     """Give up the entry's login. Returns what the owner should know about that, if anything."""
     if entry.type == "google":
-        from .google import release as release_google
+        from .google.oauth import give_up
 
-        return release_google(entry, secrets)
+        return give_up(entry.account, secrets)
     if entry.type == "imap" or entry.type == "calendar_url":
         secrets.delete(entry.secret_name)
     return ""

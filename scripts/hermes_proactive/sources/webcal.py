@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import sha256
-from types import SimpleNamespace
 
 from ..errors import Problem, SourceProblem
 from ..ports import Secrets
@@ -81,5 +80,4 @@ def calendar_url_source(entry: CalendarUrlSource, settings: Settings, owner: Own
             raise SourceProblem("calendar_login", "No address is saved.", fix, needs_login=True)
         yield from read_url(url, pull, owner, settings.reading.horizon_days, fix)
 
-    key, account = opaque("calendar_url", entry.name), entry.account or settings.me[0]
-    return SimpleNamespace(key=key, account=account, medium="calendar", label=entry.name, pull=pull)
+    return Source(opaque("calendar_url", entry.name), entry.account or settings.me[0], "calendar", entry.name, pull)

@@ -1,16 +1,13 @@
 """The SQLite store. It is handed its keys and knows nothing of where they are kept."""
 
 from pathlib import Path
-from typing import TypeVar
 
 from ..items import Item, Mode, Person
 from .cipher import Keys
-from .database import Binding, Database, Shelf
+from .database import Binding, Database, Shelf, T
 from .items import Decisions, Items
 from .observations import Events, Health, Letters, Refs
 from .outbox import Outbox
-
-T = TypeVar("T")
 
 
 class Store(Database):

@@ -99,7 +99,7 @@ class Database:
         self.cipher = Cipher(binding.profile, keys)
         self.connection = connect(path)
         try:
-            self._blind = lru_cache(1024)(partial(blind, self._unwrap_index_key()))
+            self.blind: Callable[[str, str], str] = lru_cache(1024)(partial(blind, self._unwrap_index_key()))
             self.connection.execute("PRAGMA foreign_keys = ON")
             self.connection.execute("PRAGMA secure_delete = ON")
             self.connection.execute("PRAGMA synchronous = FULL")  # a claim must outlive a power cut
@@ -147,9 +147,6 @@ class Database:
     def set_meta(self, name: str, value: Param) -> None:
         self.execute("UPDATE meta SET value = ? WHERE name = ?", value, name)
 
-    def blind(self, field: str, value: str) -> str:
-        return self._blind(field, value)
-
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -158,16 +155,16 @@ class Table(Generic[T]):
     """A table whose rows each hold one encrypted value. SQL fragments come from our code, values are parameters."""
 
     def __init__(self, database: Database, name: str, kind: type[T]) -> None:
-        self._database, self._name, self._kind = database, name, kind
+        self._db, self._name, self._kind = database, name, kind
 
     def next_id(self) -> int:
         """The id of the next row. Only inside a transaction."""
-        return int(self._database.value("SELECT seq FROM sqlite_sequence WHERE name = ?", self._name) or 0) + 1
+        return int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = ?", self._name) or 0) + 1
 
     def put(self, row: str | int, value: T, **columns: Param) -> None:
-        sealed = self._database.cipher.seal(self._name, row, _adapter(self._kind).dump_json(value))
+        sealed = self._db.cipher.seal(self._name, row, _adapter(self._kind).dump_json(value))
         names = ["sealed", *columns]
-        self._database.execute(
+        self._db.execute(
             f"INSERT INTO {self._name} (id, {', '.join(names)}) VALUES (?{', ?' * len(names)}) "
             f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in names)}",
             row,
@@ -176,36 +173,32 @@ class Table(Generic[T]):
         )
 
     def select(self, where: str, *params: Param) -> list[T]:
-        rows = self._database.execute(f"SELECT id, sealed FROM {self._name} WHERE {where}", *params).fetchall()
-        return [self._open(row, sealed) for row, sealed in rows]
-
-    def _open(self, row: str | int, sealed: bytes) -> T:
-        value: T = _adapter(self._kind).validate_json(self._database.cipher.open(self._name, row, sealed))
-        return value
+        rows = self._db.execute(f"SELECT id, sealed FROM {self._name} WHERE {where}", *params).fetchall()
+        plain = (self._db.cipher.open(self._name, row, sealed) for row, sealed in rows)
+        return [_adapter(self._kind).validate_json(data) for data in plain]
 
     def first(self, where: str, *params: Param) -> T | None:
-        row = self._database.execute(f"SELECT id, sealed FROM {self._name} WHERE {where} LIMIT 1", *params).fetchone()
-        return self._open(*row) if row else None
+        return next(iter(self.select(f"{where} LIMIT 1", *params)), None)
 
     def get(self, row: str | int) -> T | None:
         return self.first("id = ?", row)
 
-    def delete(self, where: str, *params: Param) -> int:
-        return self._database.execute(f"DELETE FROM {self._name} WHERE {where}", *params).rowcount
+    def delete(self, where: str, *params: Param) -> None:
+        self._db.execute(f"DELETE FROM {self._name} WHERE {where}", *params)
 
 
 class Shelf(Generic[T]):
     """Encrypted values of one kind, found by a key that is never stored, and ordered by a time that is."""
 
     def __init__(self, database: Database, name: str, kind: type[T]) -> None:
-        self._database, self._name = database, name
+        self._db, self._name = database, name
         self._table = Table(database, "records", kind)
 
     def get(self, key: str = "") -> T | None:
-        return self._table.get(self._database.blind(self._name, key))
+        return self._table.get(self._db.blind(self._name, key))
 
     def put(self, key: str, value: T, at: datetime | None = None) -> None:
-        row = self._database.blind(self._name, key)
+        row = self._db.blind(self._name, key)
         self._table.put(row, value, shelf=self._name, at=at.timestamp() if at else 0)
 
     def all(self, since: datetime | None = None) -> list[T]:
@@ -215,10 +208,10 @@ class Shelf(Generic[T]):
         return self._table.first("shelf = ? ORDER BY at DESC", self._name)
 
     def count(self) -> int:
-        return int(self._database.value("SELECT count(*) FROM records WHERE shelf = ?", self._name))
+        return int(self._db.value("SELECT count(*) FROM records WHERE shelf = ?", self._name))
 
     def delete(self, key: str = "") -> None:
-        self._table.delete("id = ?", self._database.blind(self._name, key))
+        self._table.delete("id = ?", self._db.blind(self._name, key))
 
-    def clear(self, before: datetime | None = None) -> int:
-        return self._table.delete("shelf = ? AND at < ?", self._name, before.timestamp() if before else float("inf"))
+    def clear(self, before: datetime | None = None) -> None:
+        self._table.delete("shelf = ? AND at < ?", self._name, before.timestamp() if before else float("inf"))

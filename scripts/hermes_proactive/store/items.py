@@ -12,7 +12,7 @@ NUMBER_RESERVED = timedelta(days=30)
 
 class Items:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._db = database
         self.table = Table(database, "items", Item)
         self.revision_table = Table(database, "revisions", Revision)
 
@@ -20,7 +20,7 @@ class Items:
         return self.table.get(item_id)
 
     def by_key(self, key: str) -> Item | None:
-        return self.table.first("key = ?", self._database.blind("item", key))
+        return self.table.first("key = ?", self._db.blind("item", key))
 
     def by_number(self, number: int) -> Item | None:
         return self.table.first("number = ?", number) if 0 < number < 2**31 else None
@@ -40,10 +40,10 @@ class Items:
 
     def save(self, item: Item, actor: Actor, cause: str, now: datetime) -> Item:
         """Store a new or changed item, with a revision. An open one gets a number if it has none."""
-        with self._database.transaction():
+        with self._db.transaction():
             if not item.id:
                 item = replace(item, id=self.table.next_id(), found_at=item.found_at or now)
-            number = self._database.value("SELECT number FROM items WHERE id = ?", item.id)
+            number = self._db.value("SELECT number FROM items WHERE id = ?", item.id)
             if number is None and item.is_open and item.kind not in UNNUMBERED_KINDS:
                 number = self._free_number(now)
             item = replace(item, number=number)
@@ -56,7 +56,7 @@ class Items:
         self.table.put(
             item.id,
             item,
-            key=self._database.blind("item", item.key),
+            key=self._db.blind("item", item.key),
             kind=item.kind,
             number=item.number,
             thread=item.thread,
@@ -68,7 +68,7 @@ class Items:
         lapsed = self.table.select("number > 0 AND +closed_at < ?", (now - NUMBER_RESERVED).timestamp())
         for item in lapsed:
             self._put(replace(item, number=None))
-        taken = {number for (number,) in self._database.execute("SELECT number FROM items WHERE number > 0")}
+        taken = {number for (number,) in self._db.execute("SELECT number FROM items WHERE number > 0")}
         return next(number for number in range(1, len(taken) + 2) if number not in taken)
 
 
@@ -83,10 +83,10 @@ class Decisions:
     """Reason codes and times only."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._db = database
 
     def _select(self, where: str, *params: float) -> list[Logged]:
-        rows = self._database.execute(f"SELECT item, at, reason, until FROM decisions WHERE {where}", *params)
+        rows = self._db.execute(f"SELECT item, at, reason, until FROM decisions WHERE {where}", *params)
         return [
             Logged(item, moment(at), Decision(reason, None if until is None else moment(until)))
             for item, at, reason, until in rows
@@ -104,7 +104,7 @@ class Decisions:
         return {logged.item: logged.decision for logged in self._select(f"id IN ({last})") if logged.item}
 
     def add(self, item_id: int | None, decision: Decision, now: datetime) -> None:
-        self._database.execute(
+        self._db.execute(
             "INSERT INTO decisions (item, at, reason, until) VALUES (?, ?, ?, ?)",
             item_id,
             now.timestamp(),

@@ -59,13 +59,13 @@ class Refs:
     """What each source has already given."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._db = database
 
     def of(self, source: str) -> set[str]:
-        return {ref for (ref,) in self._database.execute("SELECT ref FROM refs WHERE source = ?", source)}
+        return {ref for (ref,) in self._db.execute("SELECT ref FROM refs WHERE source = ?", source)}
 
     def add(self, source: str, ref: str, letter: str | None = None) -> None:
-        self._database.execute(
+        self._db.execute(
             "INSERT INTO refs VALUES (?, ?, ?) ON CONFLICT (source, ref) "
             "DO UPDATE SET letter = coalesce(excluded.letter, letter)",
             source,
@@ -75,19 +75,19 @@ class Refs:
 
     def remove(self, source: str, ref: str) -> str | None:
         """Returns the row of the letter that it stood for."""
-        letter: str | None = self._database.value("SELECT letter FROM refs WHERE source = ? AND ref = ?", source, ref)
-        self._database.execute("DELETE FROM refs WHERE source = ? AND ref = ?", source, ref)
+        letter: str | None = self._db.value("SELECT letter FROM refs WHERE source = ? AND ref = ?", source, ref)
+        self._db.execute("DELETE FROM refs WHERE source = ? AND ref = ?", source, ref)
         return letter
 
 
 class Letters:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._db = database
         self._refs = Refs(database)
         self.table = Table(database, "letters", Kept)
 
     def _row(self, message_id: str) -> str:
-        return self._database.blind("letter", message_id)
+        return self._db.blind("letter", message_id)
 
     def get(self, message_id: str) -> Kept | None:
         return self.table.get(self._row(message_id))
@@ -99,9 +99,7 @@ class Letters:
         return self.table.select("at >= ? ORDER BY at", since.timestamp())
 
     def threads_since(self, since: datetime) -> list[int]:
-        return [
-            row for (row,) in self._database.execute("SELECT id FROM threads WHERE last_at >= ?", since.timestamp())
-        ]
+        return [row for (row,) in self._db.execute("SELECT id FROM threads WHERE last_at >= ?", since.timestamp())]
 
     def add(self, letter: Letter, copy: Copy) -> tuple[int, list[int]]:
         """Returns its thread, and the threads that it showed to be the same one and that no longer exist."""
@@ -115,13 +113,13 @@ class Letters:
         return thread, merged
 
     def _join(self, rows: set[str], at: float) -> tuple[int, list[int]]:
-        execute = self._database.execute
-        linked = {row: self._database.value("SELECT thread FROM links WHERE id = ?", row) for row in rows}
+        execute = self._db.execute
+        linked = {row: self._db.value("SELECT thread FROM links WHERE id = ?", row) for row in rows}
         thread, *merged = sorted({found for found in linked.values() if found}) or [
             execute("INSERT INTO threads (last_at) VALUES (?)", at).lastrowid
         ]
         for other in merged:
-            at = max(at, self._database.value("SELECT last_at FROM threads WHERE id = ?", other))
+            at = max(at, self._db.value("SELECT last_at FROM threads WHERE id = ?", other))
             execute("UPDATE links SET thread = ? WHERE thread = ?", thread, other)
             execute("UPDATE letters SET thread = ? WHERE thread = ?", thread, other)
             execute("DELETE FROM threads WHERE id = ?", other)
@@ -135,7 +133,7 @@ class Letters:
         row = self._refs.remove(source, ref)
         if row is None or (kept := self.table.get(row)) is None:
             return None
-        thread: int = self._database.value("SELECT thread FROM letters WHERE id = ?", row)
+        thread: int = self._db.value("SELECT thread FROM letters WHERE id = ?", row)
         copies = tuple(copy for copy in kept.copies if (copy.source, copy.ref) != (source, ref))
         if erase and not copies:
             self.table.delete("id = ?", row)
@@ -148,13 +146,13 @@ class Letters:
         """Their items go too. The refs stay, so that the mail is not read again."""
         for thread in threads:
             for table in ("letters", "links", "items"):
-                self._database.execute(f"DELETE FROM {table} WHERE thread = ?", thread)
-            self._database.execute("DELETE FROM threads WHERE id = ?", thread)
+                self._db.execute(f"DELETE FROM {table} WHERE thread = ?", thread)
+            self._db.execute("DELETE FROM threads WHERE id = ?", thread)
 
 
 class Events:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._db = database
         self.table = Table(database, "events", Booking)
 
     def get(self, source: str, ref: str) -> Booking | None:
@@ -162,7 +160,7 @@ class Events:
 
     def put(self, booking: Booking) -> None:
         event = booking.event
-        meeting = self._database.blind("meeting", f"{event.uid}\0{event.occurrence}")
+        meeting = self._db.blind("meeting", f"{event.uid}\0{event.occurrence}")
         row = f"{booking.source}:{booking.ref}"
         self.table.put(row, booking, source=booking.source, meeting=meeting, ends=event.end.timestamp())
 
@@ -170,7 +168,7 @@ class Events:
         self.table.delete("id = ?", f"{source}:{ref}")
 
     def copies(self, uid: str, occurrence: str) -> list[Booking]:
-        return self.table.select("meeting = ? ORDER BY id", self._database.blind("meeting", f"{uid}\0{occurrence}"))
+        return self.table.select("meeting = ? ORDER BY id", self._db.blind("meeting", f"{uid}\0{occurrence}"))
 
     def ending_after(self, moment: datetime) -> list[Booking]:
         return self.table.select("ends > ? ORDER BY id", moment.timestamp())

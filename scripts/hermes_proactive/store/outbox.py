@@ -13,16 +13,16 @@ _MESSAGES = f"lane IN {get_args(Lane)}"  # writes share the table, in lanes of t
 
 class Outbox:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._db = database
         self.table = Table(database, "outbox", Posting)
 
     def add(self, message: Message, state: Outcome, now: datetime) -> Posting:
-        with self._database.transaction():
+        with self._db.transaction():
             posting = Posting(self.table.next_id(), message, state, now)
             self._put(posting)
             for entry in message.entries:
                 for beat in entry.beats:
-                    self._database.execute(
+                    self._db.execute(
                         "INSERT INTO marks VALUES (?, ?, ?, ?, ?)", entry.item, beat, posting.id, state, now.timestamp()
                     )
         return posting
@@ -32,15 +32,15 @@ class Outbox:
 
         A message that certainly did not leave gives its occasions back, so the gate decides on them afresh.
         """
-        with self._database.transaction():
-            if self._database.value("SELECT state FROM outbox WHERE id = ?", posting.id) != posting.state:
+        with self._db.transaction():
+            if self._db.value("SELECT state FROM outbox WHERE id = ?", posting.id) != posting.state:
                 return None
             posting = replace(posting, state=state)
             self._put(posting)
             if state in ("not_sent", "withdrawn"):
-                self._database.execute("DELETE FROM marks WHERE message = ?", posting.id)
+                self._db.execute("DELETE FROM marks WHERE message = ?", posting.id)
             else:
-                self._database.execute("UPDATE marks SET state = ? WHERE message = ?", state, posting.id)
+                self._db.execute("UPDATE marks SET state = ? WHERE message = ?", state, posting.id)
         return posting
 
     def _put(self, posting: Posting) -> None:
@@ -55,7 +55,7 @@ class Outbox:
 
     def blank_orphans(self) -> None:
         """Delete the text of each message that spoke of an item that is gone. Its time stays, for the budgets."""
-        items = {item.id: item for item in Table(self._database, "items", Item).select("1")}
+        items = {item.id: item for item in Table(self._db, "items", Item).select("1")}
         for posting in self.table.select(_MESSAGES):
             shown = [items.get(entry.item) for entry in posting.message.entries]
             if not all(item and items.keys() >= set(item.related) for item in shown):
@@ -64,7 +64,7 @@ class Outbox:
     def marks(self, *, queued: bool = True) -> dict[int, list[Mark]]:
         """The used occasions of every open item; with `queued` off, as if nothing were waiting to go."""
         found: dict[int, list[Mark]] = defaultdict(list)
-        rows = self._database.execute(
+        rows = self._db.execute(
             "SELECT item, beat, at, state FROM marks WHERE item IN (SELECT id FROM items WHERE closed_at IS NULL)"
         )
         for item, beat, at, state in rows:
@@ -74,11 +74,11 @@ class Outbox:
 
     def was_said(self, item_id: int) -> bool:
         sql = "SELECT 1 FROM marks WHERE item = ? AND state IN ('claimed', 'sent', 'unknown')"
-        return self._database.value(sql, item_id) is not None
+        return self._db.value(sql, item_id) is not None
 
     def assume_said(self, item_id: int, beat: str, at: datetime) -> None:
-        self._database.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, 0, 'sent', ?)", item_id, beat, at.timestamp())
+        self._db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, 0, 'sent', ?)", item_id, beat, at.timestamp())
 
     def release_shadow(self) -> None:
         """What was only rehearsed is still to be said."""
-        self._database.execute("DELETE FROM marks WHERE state = 'shadow'")
+        self._db.execute("DELETE FROM marks WHERE state = 'shadow'")

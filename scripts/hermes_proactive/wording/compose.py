@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from ..items import LOOP_KINDS, Item, Message
 from ..runtime import Runtime
-from ..schedule import Schedule
 from ..store import Store
 from .lines import Shown, line, show_stored, summary
 from .neutral import disarm, shorten
@@ -14,7 +13,7 @@ ONE_PIECE = 1900  # some platforms split a message at 2,000 characters
 
 
 def voice_of(runtime: Runtime) -> Voice:
-    return Voice(Schedule(runtime.settings), runtime.clock(), runtime.home.templates)
+    return Voice(runtime.schedule, runtime.clock(), runtime.home.templates)
 
 
 def fit(count: int, render: Callable[[int], str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ..items import Message
 from ..ports import Model
 from ..runtime import Runtime
-from ..schedule import DAY, Schedule
+from ..schedule import DAY
 from .compose import voice_of
 from .lines import show_stored
 from .neutral import neutral, visible
@@ -17,7 +17,7 @@ FAILURES, REST = 3, DAY / 4
 
 def consult(runtime: Runtime, model: Model, prompt: str, usable: Callable[[str], bool]) -> str:
     """The model's answer. Empty when it is of no use, the day's calls are spent, or the model rests after failing."""
-    now, schedule = runtime.clock(), Schedule(runtime.settings)
+    now, schedule = runtime.clock(), runtime.schedule
     calls = runtime.store.shelf("model_call", bool)  # whether each was of use
     spent = len(calls.all(schedule.at(schedule.day(now))))
     if spent >= runtime.settings.wording.calls_per_day or calls.all(now - REST)[-FAILURES:] == [False] * FAILURES:

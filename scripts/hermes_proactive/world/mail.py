@@ -7,7 +7,7 @@ from datetime import datetime
 from ..items import LOOP_KINDS, Item, Person
 from ..reading import Letter, fold
 from ..records import Address, Loop, Owner
-from ..schedule import Schedule
+from ..runtime import Runtime
 from ..situations.lifecycle import GONE, has_expired
 from ..situations.threads import is_backlog, loop_item, loop_key
 from ..store import Store
@@ -52,8 +52,9 @@ def _move_items(store: Store, old: int, new: int, now: datetime) -> None:
         store.items.save(replace(rivals[0], key=loop_key(item.kind, new), thread=new), "source", "merged", now)
 
 
-def refold(store: Store, threads: Iterable[int], owner: Owner, schedule: Schedule, now: datetime) -> None:
+def refold(runtime: Runtime, threads: Iterable[int]) -> None:
     """Bring each thread's items into line with its letters."""
+    store, owner, schedule, now = runtime.store, runtime.owner, runtime.schedule, runtime.clock()
     first_syncs = {health.key: health.first_at for health in store.health.all()}
     for thread in sorted(threads):
         kept = store.letters.in_thread(thread)

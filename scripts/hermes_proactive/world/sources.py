@@ -6,8 +6,8 @@ from datetime import datetime
 
 from ..errors import SourceProblem
 from ..reading import Letter
-from ..records import Owner
-from ..schedule import Schedule, minutes
+from ..runtime import Runtime
+from ..schedule import minutes
 from ..settings import Settings
 from ..situations.threads import worth_keeping
 from ..sources.base import Batch, Source
@@ -34,16 +34,9 @@ def _without(forgotten: Forgotten, batch: Batch, letters: Sequence[Letter]) -> t
     return batch, [letter for _, letter in read if letter]
 
 
-def commit_batch(
-    store: Store,
-    source: Source,
-    batch: Batch,
-    letters: Sequence[Letter],
-    owner: Owner,
-    schedule: Schedule,
-    now: datetime,
-) -> None:
+def commit_batch(runtime: Runtime, source: Source, batch: Batch, letters: Sequence[Letter]) -> None:
     """`letters` are the batch's mails, read."""
+    store, now = runtime.store, runtime.clock()
     unreadable = unreadable_shelf(store, source.key)
     if unreadable.count():
         for ref in (*(arrival.ref for arrival in batch.mails), *batch.events, *batch.gone, *batch.skipped):
@@ -54,10 +47,10 @@ def commit_batch(
         store.shelf("alias", str).put(alias.lower(), alias.lower())
     if forgotten := Forgotten(store):
         batch, letters = _without(forgotten, batch, letters)
-    note_correspondents(store, batch.correspondents, [source.key], owner)
+    note_correspondents(store, batch.correspondents, [source.key], runtime.owner)
     if source.medium == "calendar":
         bookings = [Booking(source.key, ref, source.account, event) for ref, event in batch.events.items()]
-        apply_events(store, source.key, bookings, batch.gone, schedule, now)
+        apply_events(store, source.key, bookings, batch.gone, runtime.schedule, now)
 
     read = list(zip(batch.mails, letters, strict=True))
     kept = [
@@ -70,7 +63,7 @@ def commit_batch(
         store.refs.add(source.key, ref)
     threads = add_letters(store, kept, now)
     threads.update(thread for ref in batch.gone if (thread := store.letters.remove_copy(source.key, ref)))
-    refold(store, threads, owner, schedule, now)
+    refold(runtime, threads)
 
 
 def after_pass(store: Store, before: Health, label: str, now: datetime, *, complete: bool) -> Health:
@@ -100,7 +93,7 @@ def after_failure(
         needs_login=problem.needs_login,
     )
     if health.needs_login or health.failed_seconds >= settings.holds.failure_minutes * 60:
-        notices.source_failing(store, health, label, now)
+        notices.source_failing(store, health, problem.label or label, now)
     return health
 
 
@@ -110,16 +103,18 @@ def is_fresh(health: Health | None, settings: Settings, now: datetime) -> bool:
     return abs(now - health.read_at) < minutes(settings.holds.stale_minutes)
 
 
-def stale_sources(store: Store, sources: Sequence[Source], settings: Settings, now: datetime) -> frozenset[str]:
+def stale_sources(runtime: Runtime) -> frozenset[str]:
     """An account's mail is fresh only as a whole: the answer to its inbox lies in its sent folder."""
-    stale = [source for source in sources if not is_fresh(store.health.get(source.key), settings, now)]
+    sources, now = runtime.sources, runtime.clock()
+    stale = [source for source in sources if not is_fresh(runtime.store.health.get(source.key), runtime.settings, now)]
     accounts = {source.account for source in stale if source.medium == "mail"}
     beside = [source for source in sources if source.medium == "mail" and source.account in accounts]
     return frozenset(source.key for source in (*stale, *beside))
 
 
-def remove_source(store: Store, key: str, owner: Owner, schedule: Schedule, now: datetime, *, erase: bool) -> None:
+def remove_source(runtime: Runtime, key: str, *, erase: bool) -> None:
     """Stop relying on a source. With `erase`, what only it had shown is deleted as well."""
+    store, now = runtime.store, runtime.clock()
     threads = {thread for ref in store.refs.of(key) if (thread := store.letters.remove_copy(key, ref, erase=erase))}
     store.events.table.delete("source = ?", key)
     unreadable_shelf(store, key).clear()
@@ -127,7 +122,7 @@ def remove_source(store: Store, key: str, owner: Owner, schedule: Schedule, now:
         notices.source_recovered(store, health, None, now)
         store.health.delete(key)
     store.letters.erase_threads([thread for thread in threads if erase and not store.letters.in_thread(thread)])
-    refold(store, threads, owner, schedule, now)
+    refold(runtime, threads)
     for item in store.items.open("meeting_changed"):
         if key in item.sources:
             settle(store, item, "resolved", now)

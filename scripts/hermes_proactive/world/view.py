@@ -33,16 +33,16 @@ def open_items(runtime: Runtime) -> list[Item]:
     """What is open right now."""
     store, now = runtime.store, runtime.clock()
     with store.transaction():
-        return _current(store, calendar.slots_after(store, now), Schedule(runtime.settings), now)
+        return _current(store, calendar.slots_after(store, now), runtime.schedule, now)
 
 
 def gate_view(runtime: Runtime, now: datetime, *, queued: bool = True) -> View:
     """With `queued` off, the world as if nothing were waiting in the outbox."""
     store, mode = runtime.store, runtime.store.mode
     slots = calendar.slots_after(store, now)
-    items = _current(store, slots, Schedule(runtime.settings), now)
+    items = _current(store, slots, runtime.schedule, now)
     people = people_in(store, items)
-    assume_said(store, items, people, Schedule(runtime.settings))
+    assume_said(store, items, people, runtime.schedule)
     said: list[Outcome] = ["claimed", "sent", "unknown"]
     said += ["queued"] if queued else []
     said += [] if mode.active else ["shadow"]
@@ -52,7 +52,7 @@ def gate_view(runtime: Runtime, now: datetime, *, queued: bool = True) -> View:
         recent=store.outbox.since(now - 2 * DAY, *said),
         people=people,
         weights=store.weights.get() or {},
-        stale=stale_sources(store, runtime.sources, runtime.settings, now),
+        stale=stale_sources(runtime),
         events=[slot.event for slot in slots if slot.event.start <= now],
         attention=attention(store, runtime.settings, now),
         mode=mode,

@@ -1,9 +1,8 @@
 """Gmail and Google Calendar. Google's client is imported at the first pull."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from typing import Any, Literal
+from typing import Any
 
 from ...home import Home
 from ...ports import Secrets
@@ -12,15 +11,6 @@ from ...settings import Settings
 from ...settings.google import GoogleCalendar, GoogleSource
 from ..base import Batch, Pull, Source, opaque
 from .login import reading_login
-
-
-@dataclass
-class _Source:
-    key: str
-    account: str
-    medium: Literal["mail", "calendar"]
-    label: str
-    pull: Callable[..., Iterator[Batch]]
 
 
 def google_sources(
@@ -42,17 +32,11 @@ def google_sources(
             else:
                 yield from Mailbox(client(), pull).pull(settings)
 
-    def source(one: GoogleCalendar | None) -> _Source:
+    def source(one: GoogleCalendar | None) -> Source:
         label = f"{one.name or 'Calendar'} ({account}{'' if entry.mail else ', without Gmail'})" if one else account
         key = opaque("google", account, one.id if one else "")
-        return _Source(key, account, "calendar" if one else "mail", label, partial(read, one))
+        return Source(key, account, "calendar" if one else "mail", label, partial(read, one))
 
     account = entry.account
     # Calendars are quick, and leave the rest of the slice to a backfill.
     return [*map(source, entry.calendars), *([source(None)] if entry.mail else [])]
-
-
-def release(entry: GoogleSource, secrets: Secrets) -> str:
-    from .oauth import give_up
-
-    return give_up(entry.account, secrets)

@@ -47,7 +47,7 @@ def load_login(secrets: Secrets, name: str) -> Login | None:
 
 def login_lost(cause: str, account: str = "", borrowed: str = "") -> SourceProblem:
     fix = f"Run: {CONNECT}{account and ' --account '}{account}{borrowed and ' --borrow'}"
-    return SourceProblem("google_login", cause, fix, needs_login=True)
+    return SourceProblem("google_login", cause, fix, needs_login=True, label=account)
 
 
 def skill_login(home: Home) -> Login | None:

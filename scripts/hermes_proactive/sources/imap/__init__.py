@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterator
-from types import SimpleNamespace
 
 from ...errors import SourceProblem
 from ...ports import Secrets
@@ -32,5 +31,4 @@ def imap_source(entry: ImapSource, settings: Settings, owner: Owner, secrets: Se
                 yield Batch({**pull.cursor, "refused": [min(2 * hours or 1, 24), pull.now.timestamp()]})
             raise
 
-    account = entry.account
-    return SimpleNamespace(key=opaque("imap", account), account=account, medium="mail", label=account, pull=pull)
+    return Source(opaque("imap", entry.account), entry.account, "mail", entry.account, pull)
