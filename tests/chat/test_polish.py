@@ -4,7 +4,7 @@ import pytest
 
 from hermes_proactive.replay.play import staged
 from hermes_proactive.wording.polish import polish
-from tests.support.week import PROMISE, scenario
+from tests.support.week import PROMISE, scenario, step
 
 QUOTE = "“I'll send you the revised quote by Thursday.”"
 GOOD = f"Priya expects this by 17:00 today: {QUOTE}"
@@ -65,3 +65,10 @@ def test_the_daily_cap_and_the_rest_after_failures(player, answer, calls):
         stage.now = stage.now.replace(minute=minute)
         polish(stage.runtime, posting.message, f"You promised Priya this by 17:00 today:\n{QUOTE}\ndone 1")
     assert len(model.prompts) == calls
+
+
+def test_a_message_that_the_chat_keeps_refusing_costs_one_call():
+    model, down, up = Model(GOOD), step("04 13:55", channel="down"), step("04 14:50", channel="up")
+    with staged(scenario(PROMISE, down, up, start="04 13:50", end="04 15:00", digest={"at": "20:00"})) as player:
+        assert nudge(player, model).startswith("You promised Priya")
+    assert len(model.prompts) == 1

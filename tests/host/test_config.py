@@ -48,3 +48,10 @@ def test_a_refusal_names_its_cause_and_changes_nothing(config, key, typed, named
     done = run_cli("config", key, typed)
     assert done.exit_code == 1 and named in done.stderr
     assert config.read_bytes() == before
+
+
+def test_without_a_key_every_setting_is_shown_with_its_value_and_meaning(config):
+    run_cli("config", "digest.at", "7.30")
+    shown = run_cli("config").stdout
+    assert 'digest.at: "07:30"\n    When the day\'s digest is decided.' in shown
+    assert "nudges_per_day: 4\n" in shown and "None" not in shown

@@ -22,7 +22,7 @@ FIRST = ("--me", "dana@example.com", "--timezone", "europe/berlin")
 
 @pytest.fixture(autouse=True)
 def home(program, monkeypatch):
-    monkeypatch.setattr("hermes_proactive.cli.commands.setup.has_desktop", lambda: False)
+    monkeypatch.setattr("hermes_proactive.cli.setup.has_desktop", lambda: False)
     return Home.current()
 
 
@@ -92,7 +92,7 @@ def test_a_hermes_that_exits_zero_without_effect_is_a_failure(program):
 def test_jobs_are_repaired_and_others_left_alone(home, program, monkeypatch):
     program("hermes", HERMES)
     with monkeypatch.context() as patch:
-        patch.setattr("hermes_proactive.cli.commands.setup.has_desktop", lambda: True)
+        patch.setattr("hermes_proactive.cli.setup.has_desktop", lambda: True)
         setup(*FIRST, "--channel", "ntfy", "--secrets", "file")
     file = home.root / "cron" / "jobs.json"
     snapshot, sync, gate, deliver, _ = json.loads(file.read_bytes())["jobs"]
@@ -114,7 +114,7 @@ def knows(program, monkeypatch):
     """A Hermes with a private Telegram chat, whose owner lives in Seoul."""
     program("hermes", HERMES)
     found = Survey({"telegram": "42", "ntfy": None}, {"telegram": ["7", "42"]}, [], None, "Asia/Seoul", "ko", "local")
-    monkeypatch.setattr("hermes_proactive.cli.commands.setup.survey", lambda _: found)
+    monkeypatch.setattr("hermes_proactive.cli.setup.survey", lambda _: found)
     return found
 
 

@@ -3,9 +3,7 @@
 import json
 from pathlib import Path
 
-from pydantic import BaseModel
-
-from hermes_proactive.settings.load import parse_settings, render_settings, sections_in
+from hermes_proactive.settings.load import entries, parse_settings, render_settings, sections_in
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "references" / "settings.md"
@@ -20,15 +18,9 @@ EXAMPLE = parse_settings(
 )
 
 
-def rows(section, prefix=""):
-    defaults = section.model_dump(mode="json")
-    for name, field in type(section).model_fields.items():
-        if isinstance(inner := getattr(section, name), BaseModel):
-            yield from rows(inner, f"{prefix}{name}.")
-        else:
-            shipped = field.is_required() or getattr(section, name) != field.default
-            value = json.dumps(field.default if shipped and not field.is_required() else defaults[name])
-            yield row(prefix + name, "required" if field.is_required() else f"`{value}`", field)
+def rows():
+    for key, default, field in entries(parse_settings({"me": EXAMPLE.me, "timezone": EXAMPLE.timezone})):
+        yield row(key, "required" if field.is_required() else f"`{json.dumps(default)}`", field)
 
 
 def row(key, default, field):
@@ -38,7 +30,7 @@ def row(key, default, field):
 def page():
     header = ["| Key | Default | Meaning |", "|---|---|---|"]
     lines = [PAGE.read_text(encoding="utf-8").partition(MARK)[0] + MARK, "", "## All settings", "", *header]
-    lines += [*rows(EXAMPLE), "", "## Entries of `sources`"]
+    lines += [*rows(), "", "## Entries of `sources`"]
     for source in sections_in(type(EXAMPLE).model_fields["sources"].annotation):
         lines += ["", *header]
         for name, field in source.model_fields.items():

@@ -13,7 +13,7 @@ from ..host.survey import Survey
 from ..install.setup import Answers, settle_settings
 from ..runtime import Runtime
 from ..settings.load import read_settings, update_settings
-from .commands.connect import command as connect
+from .connect import connect
 
 _QUESTIONS = {
     "me": "Your mail addresses",

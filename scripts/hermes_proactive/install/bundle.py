@@ -6,8 +6,7 @@ from pathlib import Path
 
 from ..home import PACKAGE, SHIPPED
 
-# The manual pages that the agent needs.
-PAGES = ("references/google.md", "references/replies.md", "references/settings.md")
+PAGES = ("references/google.md",)  # `config` and `/nudge help` tell the agent the rest
 LIST_HEADING = "## Files"
 
 

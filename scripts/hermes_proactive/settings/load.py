@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from ..errors import Problem
@@ -60,6 +61,15 @@ def _keys(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
         yield prefix + (field.alias or name)
         for section in sections_in(field.annotation):
             yield from _keys(section, f"{prefix}{field.alias or name}.")
+
+
+def entries(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, FieldInfo]]:
+    """Each setting's dotted key, its value as JSON has it, and its field."""
+    for name, value in section.model_dump(mode="json").items():
+        if isinstance(inner := getattr(section, name), BaseModel):
+            yield from entries(inner, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value, type(section).model_fields[name]
 
 
 def nearest_key(model: type[BaseModel], typed: str) -> str:

@@ -46,7 +46,7 @@ def polish(runtime: Runtime, message: Message, text: str) -> str:
         return text
     store, voice = runtime.store, voice_of(runtime)
     model, item = runtime.open_model(runtime), store.items.get(message.entries[0].item)
-    if not (model and item) or item.kind == "meeting_prep":
+    if not (model and item) or item.kind == "meeting_prep" or store.mode.channel_failures:  # no call for a retry
         return text
     lines = text.split("\n")
     split = len(lines) - bool(item.number) - (item.link in lines[1:])
