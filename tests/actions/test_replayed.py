@@ -116,9 +116,9 @@ def test_a_hostile_mail_gets_nothing_into_the_preview_but_its_real_address():
 
 def test_an_override_cannot_hide_a_field():
     with played(ASKED, start="01 09:00", end="01 09:01") as player:
-        folder = player.stage.runtime.home.templates / "en"
-        folder.mkdir(parents=True)
-        (folder / "actions.j2").write_text("{% block mail %}To: nobody{% endblock %}")
+        folder = player.stage.runtime.home.templates
+        folder.mkdir()
+        (folder / "en.ini").write_text("[actions]\nmail = To: nobody")
         player.chat.say(type(player.stage.scenario.steps[0]).model_validate(step("01 09:01", say="draft {m1} Yes.")))
         assert "tom@becker.example" in player.stage.lines[-1].text
 

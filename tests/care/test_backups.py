@@ -104,8 +104,9 @@ def test_a_backup_is_taken_before_a_migration(profile, monkeypatch):
 
 def test_an_export_moves_everything_but_the_key(profile, tmp_path, monkeypatch):
     before, key = listed(), Path(profile.key_file).read_text()
-    (profile.home.templates / "en").mkdir(parents=True)
-    (profile.home.templates / "en" / "why.j2").write_text("{% block budget %}spent{% endblock %}")
+    (profile.home.templates / "prompts").mkdir(parents=True)
+    (profile.home.templates / "prompts" / "nudge.txt").write_text("Be brief.")
+    (profile.home.templates / "en.ini").write_text("[why]\nbudget = spent")
     assert run_cli("export", tmp_path / "move", input="short\n").exit_code == 1
     assert run_cli("export", tmp_path / "move", input=PASSPHRASE).exit_code == 0
     assert ME.encode() not in (tmp_path / "move").read_bytes()
@@ -116,7 +117,8 @@ def test_an_export_moves_everything_but_the_key(profile, tmp_path, monkeypatch):
     assert listed() == before
     assert "shadow" in run_cli("why").output
     assert next(other.rglob("store-key")).read_text() != key
-    assert next(other.rglob("why.j2")).read_text().startswith("{% block budget")
+    assert next(other.rglob("en.ini")).read_text().endswith("spent")
+    assert next(other.rglob("nudge.txt")).read_text() == "Be brief."
 
 
 def test_rotation_reseals_everything_and_older_backups_still_open(profile, tmp_path):

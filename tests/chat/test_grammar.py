@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hermes_proactive.chat.grammar import LONGEST_REPLY, MOST_STEPS, parse
-from hermes_proactive.home import SHIPPED
+from hermes_proactive.wording.voice import shipped
 
 
 def read(text):
@@ -71,8 +71,7 @@ def test_ordinary_talk_is_no_command(text):
 @pytest.mark.parametrize("language", ["fr", "ko", "zh"])
 def test_each_help_lists_the_same_verbs(language):
     def verbs(language):
-        text = (SHIPPED / "templates" / language / "chat.j2").read_text(encoding="utf-8")
-        lines = re.search(r"block help %}\n.*?\n(.*?){%", text, re.S)[1].splitlines()
+        lines = shipped(language)["chat.help"].strip().splitlines()[1:]
         lines[-1] = re.split("[:：]", lines[-1])[1]
         return [parse(f"/nudge {part.partition(' 7')[0]}")[0].verb for line in lines for part in line.split("·")]
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from jinja2 import Environment, nodes
+from jinja2 import Environment
 
 from hermes_proactive.items import Item
 from hermes_proactive.records import Address
@@ -16,7 +16,7 @@ from hermes_proactive.settings.load import parse_settings
 from hermes_proactive.wording.explain import explain_item, explain_silence
 from hermes_proactive.wording.lines import show, summary
 from hermes_proactive.wording.neutral import disarm, neutral
-from hermes_proactive.wording.voice import TEMPLATES, Voice, short_name
+from hermes_proactive.wording.voice import TEMPLATES, Voice, shipped, short_name
 from tests.support.mail import ME, NOW
 from tests.support.profile import run_cli
 from tests.support.week import BEFORE, DANA, PRIYA, PROMISE, TOM, event, mail, play, played
@@ -63,15 +63,11 @@ def test_links_commands_and_markup_are_made_inert(text, shown):
     assert neutral(text) == shown
 
 
-def blocks(language, topic):
-    tree = Environment().parse((TEMPLATES / language / topic).read_text(encoding="utf-8"))
-    return {block.name for block in tree.find_all(nodes.Block)}
-
-
 @pytest.mark.parametrize("language", ["ko", "zh", "fr"])
-def test_every_language_has_every_block(language):
-    for path in (TEMPLATES / "en").glob("*.j2"):
-        assert blocks(language, path.name) == blocks("en", path.name), path.name
+def test_every_language_has_every_phrase(language):
+    assert shipped(language).keys() == shipped("en").keys()
+    for source in shipped(language).values():
+        Environment().parse(source)
 
 
 @pytest.mark.parametrize(
@@ -96,20 +92,21 @@ def test_the_demo_shows_what_was_said_and_what_was_held():
 
 
 def reminder_with(override, tmp_path):
-    (tmp_path / "en").mkdir()
-    (tmp_path / "en" / "items.j2").write_text(override, encoding="utf-8-sig")
+    (tmp_path / "en.ini").write_text(override, encoding="utf-8-sig", newline="\r\n")
     voice = Voice(Schedule(parse_settings({"me": ME, "timezone": "UTC"})), NOW, tmp_path)
     item = Item(key="a", kind="reminder", opened_at=NOW, start=NOW, title="Social media")
     return summary(voice, show(voice, item, None))
 
 
 def test_an_override_is_used_and_cannot_form_a_directive(tmp_path):
-    assert reminder_with("{% block reminder %}{{ item.title }}: now{% endblock %}", tmp_path) == "Social media： now"
+    assert reminder_with("# Mine\n[items]\nreminder = {{ title }}: now\n", tmp_path) == "Social media： now"
 
 
-@pytest.mark.parametrize("body", ["{{ item.__class__.__init__ }}", "{% if %}", "{{ nothing }}", ""])
+@pytest.mark.parametrize(
+    "body", ["{{ item.__class__.__init__ }}", "{% if %}", "{{ nothing }}", "", "a\nb", '{{ say("reminder") }}']
+)
 def test_an_unsafe_or_broken_override_gives_way(body, tmp_path):
-    assert reminder_with(f"{{% block reminder %}}{body}{{% endblock %}}", tmp_path) == "Reminder: Social media"
+    assert reminder_with(f"[items]\nreminder = {body}", tmp_path) == "Reminder: Social media"
 
 
 @pytest.mark.parametrize(

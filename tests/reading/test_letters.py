@@ -1,7 +1,6 @@
 import json
 import re
 from dataclasses import replace
-from importlib import import_module
 
 import pytest
 from click.testing import CliRunner
@@ -153,10 +152,11 @@ def test_a_mail_from_the_end_of_time_is_read(year):
 
 @pytest.mark.parametrize("code", ["en", "fr", "ko", "zh"])
 def test_every_language_has_every_cue_and_none_matches_nothing(code):
-    names = {name for name in vars(import_module("hermes_proactive.reading.languages.en")) if name.isupper()}
-    for name in names - {"SPACED", "COMMON", "LEAD", "PARTS"}:
-        assert language(code)[name.lower()].search(" ¤") is None, name
-        assert not re.search(r"\{[a-z]+\}", language(code)[name.lower()].pattern)
+    names = list(language("en").source)
+    assert language(code).source.keys() == set(names)
+    for name in names[names.index("split") : names.index("order")]:
+        assert language(code)[name].search(" ¤") is None, name
+        assert not re.search(r"\{[a-z]+\}", language(code)[name].pattern)
 
 
 def test_plain_text_keeps_every_position():

@@ -78,7 +78,7 @@ class Writer(Protocol):
 
 
 class Refusal(Exception):
-    """`block` of `actions.j2` says why."""
+    """The phrase `actions.BLOCK` says why."""
 
     def __init__(self, block: str, **values: object) -> None:
         self.block, self.values = block, values

@@ -49,7 +49,7 @@ def export(runtime: Runtime, target: Path, passphrase: str) -> None:
         archive.write(folder / "store.db", "store.db")
         archive.writestr("at", runtime.clock().isoformat())
         archive.writestr("config.json", render_settings(runtime.settings))
-        for path in home.templates.glob("*/*.j2"):
+        for path in filter(Path.is_file, home.templates.rglob("*")):
             archive.writestr(path.relative_to(home.state).as_posix(), path.read_bytes())
     write_private(target, MAGIC + salt + Cipher("export", keys).seal("archive", 0, packed.getvalue()))
 

@@ -26,6 +26,6 @@ def pieces(lines: Iterable[str]) -> tuple[str, ...]:
 
 
 def tell(runtime: Runtime, block: str, /, *items: Item, **values: object) -> Answer:
-    """A block of `chat.j2`, and under it the items that it is about."""
+    """The phrase `chat.BLOCK`, and under it the items that it is about."""
     head = voice_of(runtime).say(f"chat.{block}", **values)
     return Answer(pieces([head, *lines_of(runtime, items)]), items)

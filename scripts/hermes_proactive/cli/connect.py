@@ -131,6 +131,5 @@ def disconnect(name: str) -> None:
     """Unlink an account, calendar or path, give up its login, and delete what was read from it."""
     with profile() as runtime:
         for entry in accounts.find(runtime, name):
-            echo(
-                f"Disconnected {accounts.name_of(entry)} and deleted its data. {accounts.unlink(runtime, entry)}".strip()
-            )
+            login = accounts.unlink(runtime, entry)
+            echo(f"Disconnected {accounts.name_of(entry)} and deleted its data. {login}".strip())

@@ -148,7 +148,7 @@ def _day(phrase: Phrase, rules: Grammar, setting: Setting) -> date | None:
     today, owner = setting.now.date(), setting.owner
     if phrase.kind == "numeric":
         chosen = owner.date_order.replace("auto", "")
-        order = (chosen or rules.source.ORDER) if setting.typed else (rules.source.ORDER or chosen)
+        order = (chosen or rules.source["order"]) if setting.typed else (rules.source["order"] or chosen)
         # English goes by where the owner lives, if the writer seems to live there too.
         western = (setting.now.utcoffset() or timedelta()) <= timedelta(hours=-4)
         regions = ("America", "US") if western else ("Europe", "Australia", "Africa")

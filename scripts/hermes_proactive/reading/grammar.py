@@ -1,6 +1,5 @@
 """Finds date and time phrases by a language's rules. references/reading.md explains their notation."""
 
-import importlib
 import re
 from functools import cache
 from typing import NamedTuple
@@ -29,12 +28,15 @@ class Phrase(NamedTuple):
 class Grammar:
     def __init__(self, code: str) -> None:
         self._language = language(code)
-        self.source = source = importlib.import_module(f"{__package__}.languages.{code}_dates")
-        self._numbers, self._words = _counted(source.NUMBERS), {n: _counted(w) for n, w in table(source.WORDS).items()}
+        self.source = source = self._language.source
+        self._numbers, self._words = (
+            _counted(source["numbers"]),
+            {n: _counted(w) for n, w in table(source["words"]).items()},
+        )
         self._parts = {name: f"(?P<{name}>{'|'.join(words)})" for name, words in self._words.items()}
-        self._parts |= table(source.PARTS)
+        self._parts |= table(source["date_parts"])
         self.compile, self._rules = cache(self._compile), cache(self._load)
-        self._around = table(source.AROUND)
+        self._around = table(source["around"])
 
     def near(self, cue: str, text: str, at: int) -> re.Match[str] | None:
         """A cue that ends just before a position or, if it is named `..._after`, starts there."""
@@ -51,7 +53,7 @@ class Grammar:
         hints = [0, len(text)] if typed else [one.start() for one in self.compile(self._around["hint"]).finditer(text)]
         if not hints:
             return []
-        sources = [self.source.TYPED] * typed + [self.source.RULES, "part {part}"]
+        sources = [self.source["typed"]] * typed + [self.source["rules"], "part {part}"]
         sources += [_NUMERIC] * bool(re.search(r"\d ?[-/.] ?\d", text))
         window = max(0, hints[0] - _REACH), hints[-1] + _REACH
         found = [(kind, m) for one in sources for kind, rule in self._rules(one) for m in rule.finditer(text, *window)]

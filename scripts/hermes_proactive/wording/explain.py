@@ -19,7 +19,7 @@ def reason(voice: Voice, decision: Decision) -> Worded:
 
 
 def closing(voice: Voice, item: Item) -> Worded:
-    by_source = f"why.closed_{item.step}" if voice.has(f"why.closed_{item.step}") else "why.closed_source"
+    by_source = f"why.closed_{item.step}" if f"why.closed_{item.step}" in voice.phrases else "why.closed_source"
     cause = by_source if item.closed_by == "source" else f"why.closed_{item.state}"
     return voice.say(cause, actor=item.closed_by)
 

@@ -12,8 +12,6 @@ from ..store import Store
 from .neutral import Worded
 from .voice import Voice, short_name
 
-_TOPICS = {"memory": "dream", "week": "dream", **dict.fromkeys(COMPANION_KINDS, "companion")}
-
 
 @dataclass(frozen=True, kw_only=True)
 class Shown:
@@ -34,7 +32,7 @@ class Shown:
     waited: int  # working days since it was raised
     usual_days: int | None  # in which this person answers, where learned and overrun
     just_now: bool  # it starts about now
-    since: datetime
+    opened: datetime  # for what the owner waits for, when it was last raised
     start: datetime | None
     was: datetime | None
     link: Worded
@@ -65,7 +63,7 @@ def show(voice: Voice, item: Item, person: Person | None, *, unsure: bool = Fals
         waited=waited,
         usual_days=usual if usual and not item.due and item.by_owner and waited > usual else None,
         just_now=item.start is not None and abs(now - item.start) < minutes(10),
-        since=since,
+        opened=since,
         start=item.start,
         was=item.was,
         link=Worded(item.link),
@@ -81,7 +79,10 @@ def summary(voice: Voice, item: Shown) -> Worded:
     """One line, without the number."""
     if item.kind == "notice":
         return voice.say(item.step if "." in item.step else f"notices.{item.step}", item=item)
-    return voice.say(f"{_TOPICS.get(item.kind, 'items')}.{item.kind}", item=item)
+    if item.kind in COMPANION_KINDS:  # its lines take turns
+        wordings = voice.say(f"companion.{item.kind}", item=item).split("\n")
+        return Worded(wordings[int(item.facts["turn"]) % len(wordings)])
+    return voice.say(f"{'dream' if item.kind in ('memory', 'week') else 'items'}.{item.kind}", item=item)
 
 
 def line(voice: Voice, item: Shown) -> Worded:

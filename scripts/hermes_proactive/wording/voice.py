@@ -1,12 +1,13 @@
-"""Render the blocks of `templates/LANGUAGE/TOPIC.j2`, with the owner's overrides first, in Jinja's sandbox."""
+"""Render the phrases of `templates/LANGUAGE.ini`, with the owner's overrides first, in Jinja's sandbox."""
 
 import re
+from configparser import RawConfigParser
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import StrictUndefined, Template, Undefined
+from jinja2 import StrictUndefined, Undefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ..home import SHIPPED
@@ -34,14 +35,20 @@ _ENVIRONMENT = ImmutableSandboxedEnvironment(
 _ENVIRONMENT.filters["short"] = lambda text, length=60: shorten(visible(str(text)), length)
 
 
-@cache
-def _compile(source: str) -> Template:
-    return _ENVIRONMENT.from_string(source)
+_compile = cache(_ENVIRONMENT.from_string)
 
 
 @cache
-def _shipped(language: str, topic: str) -> Template:
-    return _compile((TEMPLATES / language / f"{topic}.j2").read_text(encoding="utf-8"))
+def _phrases(text: str) -> dict[str, str]:
+    """Jinja sources by `TOPIC.NAME`."""
+    parser = RawConfigParser(strict=False)
+    parser.read_string(text)
+    return {f"{topic}.{name}": source for topic in parser.sections() for name, source in parser[topic].items()}
+
+
+@cache
+def shipped(language: str) -> dict[str, str]:
+    return _phrases("".join((TEMPLATES / f"{name}.ini").read_text("utf-8") for name in ("shared", language)))
 
 
 def short_name(person: Address | None, *, full: bool = False) -> str:
@@ -63,27 +70,27 @@ class Voice:
 
     def __init__(self, schedule: Schedule, now: datetime, overrides: Path | None = None) -> None:
         self.schedule, self.now = schedule, now
-        self._language = schedule.settings.language
-        self._overrides = overrides
-        methods = (self.say, self.day, self.clock, self.when, self.since)
-        self._helpers = {"name": short_name, **{method.__name__: method for method in methods}}
+        self.phrases = shipped(schedule.settings.language)
+        self._own = overrides and overrides / f"{schedule.settings.language}.ini"
+        self._helpers = {method.__name__: method for method in (self.day, self.clock, self.when, self.since)}
 
-    def say(self, phrase: str, /, **values: object) -> Worded:
-        """`phrase` is `TOPIC.BLOCK`. An override that fails gives way to the shipped wording."""
-        topic, block = phrase.split(".")
-        values = self._helpers | values
-        if self._overrides and (own := self._overrides / self._language / f"{topic}.j2").is_file():
+    def say(self, phrase: str, /, **values: Any) -> Worded:
+        """An item's fields are values too. An override that fails gives way to the shipped wording."""
+
+        def say(other: str, **more: object) -> Worded:
+            return self.say(other if "." in other else f"{phrase.partition('.')[0]}.{other}", **values | more)
+
+        def render(source: str) -> Worded:
+            fields = vars(values["item"]) if "item" in values else {}
+            return Worded(disarm(_compile(source).render(self._helpers | fields | values, say=say).strip()))
+
+        if self._own and self._own.is_file():
             try:
-                template = _compile(own.read_text(encoding="utf-8-sig"))
-                if block in template.blocks and (text := _render(template, block, values)):
+                if text := render(_phrases(self._own.read_text("utf-8-sig")).get(phrase, "")):
                     return text
             except Exception as error:
                 log.warning("template override %s: %s", phrase, type(error).__name__)
-        return _render(_shipped(self._language, topic), block, values)
-
-    def has(self, phrase: str) -> bool:
-        topic, block = phrase.split(".")
-        return block in _shipped(self._language, topic).blocks
+        return render(self.phrases[phrase])
 
     def day(self, value: date | datetime | Due) -> Worded:
         """As the owner would say it: "today", "Thursday", "12 March"."""
@@ -106,7 +113,3 @@ class Voice:
         if isinstance(value, Due):
             return self.schedule.due_day(value)
         return self.schedule.day(value) if isinstance(value, datetime) else value
-
-
-def _render(template: Template, block: str, values: dict[str, Any]) -> Worded:
-    return Worded(disarm("".join(template.blocks[block](template.new_context(values))).strip()))

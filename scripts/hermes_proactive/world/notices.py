@@ -21,7 +21,7 @@ def notify(
     until: datetime | None = None,
     sources: tuple[str, ...] = (),
 ) -> None:
-    """Queue a notice, worded by the block `step` of `notices.j2`, or by `TOPIC.BLOCK`. A key is told once."""
+    """Queue a notice, worded by the phrase `notices.STEP`, or by a whole `TOPIC.NAME`. A key is told once."""
     item = Item(
         key=f"notice:{key}", kind="notice", opened_at=now, step=step, facts=facts, was=since, end=until, sources=sources
     )

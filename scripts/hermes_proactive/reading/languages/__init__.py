@@ -1,9 +1,9 @@
 """Each language's patterns, compiled on first use. references/reading.md explains their notation."""
 
-import importlib
 import re
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 
 from ..text import lazy, plain
 
@@ -15,17 +15,18 @@ class Language(dict[str, re.Pattern[str]]):
 
     def __init__(self, code: str) -> None:
         self.code = code
-        self.cues = importlib.import_module(f"{__name__}.{code}")
-        self.spaced: bool = self.cues.SPACED
-        self.common = frozenset(plain(self.cues.COMMON).split())
+        _, *sections = re.split(r"(?m)^\[([a-z_]+)\]$", Path(__file__).with_name(f"{code}.txt").read_text("utf-8"))
+        self.source = dict(zip(sections[::2], map(str.strip, sections[1::2]), strict=True))
+        self.spaced = bool(self.source["spaced"])
+        self.common = frozenset(plain(self.source["common"]).split())
 
     def __missing__(self, cue: str) -> re.Pattern[str]:
-        source = getattr(self.cues, cue.upper()).strip().replace("\n", "|")
+        source = self.source[cue].replace("\n", "|")
         anywhere, _, opening = f"|{source}".partition("|^")
         if opening:
             edge = "((?<=^ )|(?<=[,;:!_-] ))" if self.spaced else r"(?<=[\s,;:!])"
-            anywhere += f"|{edge}(({self.cues.LEAD}) ){{0,3}}({opening})"
-        body = self.expand(anywhere[1:], table(self.cues.PARTS))
+            anywhere += f"|{edge}(({self.source['lead']}) ){{0,3}}({opening})"
+        body = self.expand(anywhere[1:], table(self.source["parts"]))
         self[cue] = re.compile(rf" (?:{body})(?!(?<=\w)\w)" if self.spaced else body)
         return self[cue]
 
