@@ -1,10 +1,10 @@
-"""What sources observe and what reading makes of it. Plain values; every datetime is aware.
+"""What sources observe, what the owner may be told about, and the record of telling.
 
-These are stored as JSON, so a new field needs a default.
+Plain values, stored as JSON, so a new field needs a default. Every datetime is aware.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Literal
 
@@ -106,3 +106,150 @@ class Owner:
     timezone: str
     language: Language = "en"
     date_order: Literal["auto", "dmy", "mdy"] = "auto"
+
+
+Lane = Literal["digest", "nudge", "urgent", "notice", "companion"]
+Actor = Literal["source", "owner", "agent", "dream"]
+State = Literal["open", "snoozed", "settled", "dropped", "expired"]
+Outcome = Literal["queued", "claimed", "sent", "unknown", "not_sent", "withdrawn", "shadow"]
+
+LOOP_KINDS = ("reply_owed", "promise", "waiting")
+COMPANION_KINDS = ("back_home", "late_night", "new_app", "topic_habit", "topic_diary")
+UNNUMBERED_KINDS = ("notice", *COMPANION_KINDS)
+
+
+@dataclass(frozen=True, slots=True)
+class Snooze:
+    until: datetime
+    lane: Literal["digest", "nudge"]  # how it comes back
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item:
+    """A loop, a calendar situation, a reminder or a notice."""
+
+    key: str  # its meaning: the same key is the same item, however often and wherever it is found
+    kind: str
+    opened_at: datetime
+    title: str = ""
+    about: tuple[str, ...] = ()  # Message-IDs or event UIDs
+    sources: tuple[str, ...] = ()  # it is not said while one of these is stale
+    thread: int | None = None
+    person: Address | None = None
+    quote: str = ""  # the evidence
+    by_owner: bool = False  # the owner's own words or deed raised it
+    step: str = ""  # the last thing that happened to it
+    raised_at: datetime | None = None
+    last_at: datetime | None = None
+    due: Due | None = None
+    start: datetime | None = None
+    end: datetime | None = None  # for anything but a loop, when it expires
+    was: datetime | None = None  # a changed meeting's earlier start
+    confidence: float = 1.0
+    backlog: bool = False
+    link: str = ""
+    related: tuple[int, ...] = ()  # ids of other items
+    events: tuple[tuple[str, str], ...] = ()  # uid and occurrence
+    facts: Mapping[str, str] = field(default_factory=dict)  # what else its kind's wording needs
+
+    # Kept across sightings.
+    id: int = 0
+    number: int | None = None
+    state: State = "open"
+    episode: int = 0  # counts up when a closed item is raised anew, and may then be said anew
+    found_at: datetime | None = None
+    closed_at: datetime | None = None
+    closed_by: Actor | None = None
+    snooze: Snooze | None = None
+    cutoff: datetime | None = None  # mail up to this moment has been dealt with, whatever the thread shows
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None
+
+    @property
+    def closed_by_hand(self) -> bool:
+        return self.closed_by in ("owner", "agent")
+
+    def closed(self, state: State, actor: Actor, now: datetime) -> "Item":
+        cutoff = self.cutoff if actor == "source" else now
+        return replace(self, state=state, closed_at=now, closed_by=actor, snooze=None, cutoff=cutoff)
+
+    def snoozed(self, snooze: Snooze) -> "Item":
+        return replace(self, state="snoozed", snooze=snooze)
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """An item as one change left it."""
+
+    id: int
+    at: datetime
+    actor: Actor
+    cause: str
+    item: Item
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    address: Address
+    known: bool = False  # the owner has written to them
+    sources: tuple[str, ...] = ()  # which showed that
+    muted: bool = False
+    weight: float = 1.0  # on the score
+    usual_days: int | None = None  # working days in which they answer, where learned
+    waiting_days: int | None = None  # and how many to allow before saying so
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One item in one message, and the occasions that saying it uses up."""
+
+    item: int
+    beats: tuple[str, ...]
+    unsure: bool = False  # an earlier message about it may not have arrived
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    lane: Lane
+    entries: tuple[Entry, ...]
+    more: tuple[int, ...] = ()  # items that did not fit a digest
+    counted: bool = True  # against its lane's budget; reminders are not
+
+
+@dataclass(frozen=True, slots=True)
+class Posting:
+    """A message in the outbox."""
+
+    id: int
+    message: Message
+    state: Outcome
+    at: datetime  # when it was queued, then when it was claimed
+    text: str = ""
+    reason: str = ""
+    platform_id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """One occasion that has been used."""
+
+    beat: str
+    at: datetime
+    unknown: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    reason: str
+    until: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    active: bool = False  # False is shadow
+    paused_until: datetime | None = None
+    empty_digest: date | None = None  # the last day whose digest was decided and had nothing in it
+    channel_failures: int = 0
+    channel_retry_at: datetime | None = None

@@ -3,17 +3,49 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, Protocol
 
 from .errors import Problem
 from .home import Home
-from .ports import Channel, Clock, Model
 from .records import Owner
 from .schedule import Schedule
 from .settings import Settings
 from .settings.load import read_settings
-from .sources.base import Source
+from .sources import Source
 from .store import Store
 from .turns import Turns
+
+Clock = Callable[[], datetime]  # aware, in UTC
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """`not_sent` only when that is certain: it is the one outcome that allows another try."""
+
+    outcome: Literal["sent", "not_sent", "unknown"]
+    reason: str = ""  # an impersonal code
+    message_id: str = ""  # the platform's
+
+
+class Channel(Protocol):
+    def send(self, text: str) -> Receipt:
+        """Try once. Never raises."""
+
+
+class Model(Protocol):
+    def complete(self, prompt: str) -> str | None:
+        """Text in, text out, with no tools and no memory. None after a failure or a time-out."""
+
+
+class Secrets(Protocol):
+    """Small named values of one profile, kept outside it. Raises `Problem` when the place cannot be reached."""
+
+    def get(self, name: str) -> str | None: ...
+
+    def set(self, name: str, value: str) -> None: ...
+
+    def delete(self, name: str) -> None: ...
 
 
 def owner_of(settings: Settings, aliases: Sequence[str] = ()) -> Owner:

@@ -5,16 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from .items import Item, Person
 from .jobs.sync import read_batch
 from .reading import Letter, fold
-from .records import Event
+from .records import Event, Item, Person
 from .runtime import owner_of
 from .schedule import Schedule
 from .settings import Settings
 from .situations.calendar import calendar_items, merge_copies
 from .situations.threads import group_threads, loop_item, worth_keeping
-from .sources.base import Unreadable
+from .sources import Unreadable
 from .sources.files import read_paths
 from .wording.lines import show, summary
 from .wording.voice import Voice

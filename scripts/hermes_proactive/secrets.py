@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .errors import Problem
 from .home import write_private
-from .ports import Secrets
+from .runtime import Secrets
 
 KEYRING = "keyring"
 SERVICE = "hermes-proactive"

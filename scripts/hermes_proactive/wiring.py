@@ -15,14 +15,13 @@ from .errors import Problem
 from .home import PACKAGE, Home
 from .host.channel import open_channel
 from .host.hermes import NO_WINDOW, find_hermes
-from .host.model import HermesModel
-from .ports import Model, Secrets
-from .runtime import Runtime
+from .host.inner import HermesModel
+from .runtime import Model, Runtime, Secrets
 from .secrets import KEYRING, keyring_works, open_secrets
 from .settings import Settings
 from .settings.load import read_settings, save_settings
 from .settings.sources import SourceSettings
-from .sources.base import Source
+from .sources import Source
 from .sources.registry import sources_of
 from .store import Store, migrations
 from .store.cipher import KEY_NAME, Keys, dump_keys, load_keys, new_key

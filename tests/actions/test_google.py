@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from hermes_proactive.actions.approval import has_write_access
 from hermes_proactive.actions.google import as_mime
-from hermes_proactive.actions.grant import has_write_access
 from hermes_proactive.chat.agent import act
 from hermes_proactive.errors import Problem
 from hermes_proactive.records import Address

@@ -10,7 +10,7 @@ from os import environ
 import pytest
 
 from hermes_proactive.actions import google as writer
-from hermes_proactive.actions.report import overview, void_all
+from hermes_proactive.actions.ledger import overview, void_all
 from hermes_proactive.settings.load import update_settings
 from hermes_proactive.sources.google.login import load_login, write_secret
 from hermes_proactive.wiring import secrets_of, start_executor

@@ -8,8 +8,8 @@ import sys
 import time
 
 from hermes_proactive.jobs import run_job
+from hermes_proactive.presence.attention import Snapshot
 from hermes_proactive.presence.recording import record
-from hermes_proactive.presence.snapshot import Snapshot
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import Scenario
 from hermes_proactive.schedule import minutes

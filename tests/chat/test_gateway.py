@@ -13,7 +13,7 @@ from hermes_proactive.home import SHIPPED, Home
 from hermes_proactive.host import plugin
 from hermes_proactive.host.facts import read_facts, write_facts
 from hermes_proactive.host.hermes import Hermes
-from hermes_proactive.host.model import HermesModel
+from hermes_proactive.host.inner import HermesModel
 from hermes_proactive.settings.load import update_settings
 from tests.host.test_real_loop import NAME, THING, afternoon_zone, write_thread
 from tests.support.chat import OWNER, STRANGER

@@ -11,7 +11,7 @@ import pytest
 
 from hermes_proactive.errors import Problem
 from hermes_proactive.home import Home
-from hermes_proactive.items import Entry, Item, Message
+from hermes_proactive.records import Entry, Item, Message
 from hermes_proactive.schedule import DAY
 from hermes_proactive.store import migrations
 from hermes_proactive.store.cipher import Cipher, dump_keys, new_key

@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jinja2 import Environment
 
-from hermes_proactive.items import Item
-from hermes_proactive.records import Address
+from hermes_proactive.records import Address, Item
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import load_scenario
 from hermes_proactive.schedule import Schedule

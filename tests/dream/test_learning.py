@@ -4,14 +4,13 @@ from datetime import timedelta
 
 import pytest
 
-from hermes_proactive.dreaming import listing, passes, week
+from hermes_proactive.dreaming import passes, review, week
 from hermes_proactive.dreaming.people import find_circles
 from hermes_proactive.dreaming.records import Pass
 from hermes_proactive.dreaming.study import Study
 from hermes_proactive.errors import Problem
 from hermes_proactive.gate.standing import LOW_TRUST
-from hermes_proactive.items import Person
-from hermes_proactive.records import Address
+from hermes_proactive.records import Address, Person
 from tests.support.week import DANA, PRIYA, PROMISE, TOM, mail, play, played, step, timeline
 
 pytestmark = pytest.mark.dream
@@ -82,7 +81,7 @@ def test_the_name_alone_shares_neither_a_weight_nor_a_mute(email, shared):
     with played(hello, *polls(3), step("02 08:10", say="keep {memory}"), end="02 08:15") as player:
         study = Study(player.stage.runtime)
         assert (study.people[email].muted, study.people[email].weight < 1) == (shared, shared)
-        assert any(f"also {email}" in line for line, _ in listing.rows(study)) == shared
+        assert any(f"also {email}" in line for line, _ in review.rows(study)) == shared
 
 
 def test_silence_alone_never_costs_a_sender_their_nudges():
@@ -96,12 +95,12 @@ def test_silence_alone_never_costs_a_sender_their_nudges():
 def test_a_lifted_mute_stays_lifted(reply):
     with played(*polls(3), poll(3)[0], step("02 08:10", say=reply), end="02 08:15") as player:
         runtime = player.stage.runtime
-        listing.change(Study(runtime), "unmute", "tom@becker.example", "")
+        review.change(Study(runtime), "unmute", "tom@becker.example", "")
         person = runtime.store.people.get("tom@becker.example")
         assert (person.muted, person.weight) == (False, 1)
         assert not runtime.store.items.open("memory")
         with pytest.raises(Problem, match="not a muted address"):
-            listing.change(Study(runtime), "unmute", "tom@becker.example", "")
+            review.change(Study(runtime), "unmute", "tom@becker.example", "")
 
 
 def test_a_borrowed_or_generic_name_joins_nobody():

@@ -12,7 +12,7 @@ from hermes_proactive.dreaming.records import Birthday, MonthDay
 from hermes_proactive.dreaming.study import Study
 from hermes_proactive.errors import Problem
 from hermes_proactive.host.facts import Facts, write_facts
-from hermes_proactive.host.memory import MARK
+from hermes_proactive.host.inner import MARK
 from hermes_proactive.records import Address
 from hermes_proactive.store.copies import opened_rows
 from hermes_proactive.store.migrations import SEALED_TABLES

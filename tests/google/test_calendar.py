@@ -7,7 +7,7 @@ import pytest
 
 from hermes_proactive.errors import SourceProblem
 from hermes_proactive.records import Address
-from hermes_proactive.settings.google import GoogleCalendar
+from hermes_proactive.settings.sources import GoogleCalendar
 from hermes_proactive.situations.calendar import attends, is_out_of_office
 from tests.support.contract import Mirror
 from tests.support.mail import ME, NOW, OWNER

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from hermes_proactive.settings.google import GoogleCalendar, GoogleSource
+from hermes_proactive.settings.sources import GoogleCalendar, GoogleSource
 from hermes_proactive.sources.google.login import read_secret
 from tests.support.contract import Mirror
 from tests.support.mail import ME, NOW, raw_mail

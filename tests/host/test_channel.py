@@ -7,7 +7,7 @@ import pytest
 from hermes_proactive.home import Home
 from hermes_proactive.host.channel import HermesChannel, open_channel, read_receipt
 from hermes_proactive.host.facts import Facts, write_facts
-from hermes_proactive.ports import Receipt
+from hermes_proactive.runtime import Receipt
 from tests.support.hermes import real_hermes
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from hermes_proactive.home import Home
 from hermes_proactive.host.facts import read_facts, write_facts
-from hermes_proactive.host.survey import Survey
+from hermes_proactive.host.inner import Survey
 from hermes_proactive.install import doctor
 from hermes_proactive.wiring import open_store
 from tests.support.mail import mbox, raw_mail

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from hermes_proactive import mode, wiring
 from hermes_proactive.cli import cli
 from hermes_proactive.home import Home
-from hermes_proactive.host.survey import Survey
+from hermes_proactive.host.inner import Survey
 from hermes_proactive.install import jobs
 from hermes_proactive.install.setup import key_folder
 from hermes_proactive.install.update import update

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from hermes_proactive.items import COMPANION_KINDS, Item
 from hermes_proactive.presence.sleep import is_good_night
+from hermes_proactive.records import COMPANION_KINDS, Item
 from hermes_proactive.schedule import Schedule
 from hermes_proactive.settings.load import parse_settings
 from hermes_proactive.wording.lines import show, summary

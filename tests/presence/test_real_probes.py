@@ -13,9 +13,9 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
+from hermes_proactive.presence.attention import state_of
 from hermes_proactive.presence.probe import probe
-from hermes_proactive.presence.snapshot import state_of
-from hermes_proactive.settings.presence import Presence
+from hermes_proactive.settings.model import Presence
 from tests.support.needs import program, tool_venv
 from tests.support.profile import Profile, run_cli
 

@@ -6,12 +6,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hermes_proactive.presence.attention import Span, attention
+from hermes_proactive.presence.attention import Snapshot, Span, attention, state_of
 from hermes_proactive.presence.history import Habits, Summary, overview
 from hermes_proactive.presence.notes import open_todos
 from hermes_proactive.presence.recording import record
-from hermes_proactive.presence.snapshot import Snapshot, state_of
-from hermes_proactive.settings.presence import Presence
+from hermes_proactive.settings.model import Presence
 from tests.support.mail import NOW
 from tests.support.profile import Profile, run_cli
 

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from hermes_proactive.presence import probe
-from hermes_proactive.presence.snapshot import state_of
-from hermes_proactive.settings.presence import Presence
+from hermes_proactive.presence.attention import state_of
+from hermes_proactive.settings.model import Presence
 from tests.support.mail import NOW
 
 pytestmark = pytest.mark.presence

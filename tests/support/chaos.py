@@ -11,7 +11,7 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from hermes_proactive.jobs import JOBS, run_job
-from hermes_proactive.ports import Receipt
+from hermes_proactive.runtime import Receipt
 from tests.support.mail import ME, raw_mail
 from tests.support.profile import Profile
 

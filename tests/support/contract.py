@@ -6,7 +6,7 @@ from typing import Protocol
 import pytest
 
 from hermes_proactive.errors import SourceProblem
-from hermes_proactive.sources.base import Pull
+from hermes_proactive.sources import Pull
 from tests.support.mail import NOW, message_id, raw_mail
 
 

@@ -9,7 +9,7 @@ from hermes_proactive.cli import cli
 from hermes_proactive.home import Home
 from hermes_proactive.jobs import run_job
 from hermes_proactive.mode import activate
-from hermes_proactive.ports import Receipt
+from hermes_proactive.runtime import Receipt
 from hermes_proactive.settings.load import parse_settings
 from hermes_proactive.wiring import create_profile, open_runtime
 from tests.support.mail import ME, NOW

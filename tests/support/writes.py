@@ -10,7 +10,7 @@ from hermes_proactive.actions.ledger import Ledger
 from hermes_proactive.chat.exchange import Incoming
 from hermes_proactive.chat.replies import respond
 from hermes_proactive.jobs import run_job
-from hermes_proactive.settings.google import GoogleSource
+from hermes_proactive.settings.sources import GoogleSource
 from hermes_proactive.sources.google.login import read_secret, write_secret
 from hermes_proactive.wiring import secrets_of
 from tests.support.google import EVENTS, GMAIL, WRITE, FakeGoogle, Refusal, route

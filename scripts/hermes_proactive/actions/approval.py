@@ -1,14 +1,40 @@
-"""Codes, and what ends them."""
+"""What allows a write: a grant, which the settings record, and a code. No token is opened here."""
 
 import hmac
 import secrets
 from dataclasses import replace
+from typing import Protocol, runtime_checkable
 
 from ..chat.exchange import Sender
 from ..runtime import Runtime
 from ..schedule import DAY, minutes
-from .grant import grant_for
+from ..sources import opaque
 from .ledger import Ledger, Proposal
+
+
+@runtime_checkable
+class SelfGranted(Protocol):
+    """An executor that is passed in with write access of its own."""
+
+    grant: str
+
+
+def has_write_access(runtime: Runtime) -> bool:
+    return any(entry.type == "google" and entry.write_scopes for entry in runtime.settings.sources)
+
+
+def grant_for(runtime: Runtime, source: str) -> str:
+    """Empty without one. It changes at each login."""
+    if isinstance(runtime.start_executor, SelfGranted):
+        return runtime.start_executor.grant
+    for entry in runtime.settings.sources:
+        if entry.type == "google":
+            places = {"": "gmail.compose"} | {one.id: "calendar.events" for one in entry.calendars if not one.shared}
+            for place, scope in places.items():
+                if scope in entry.write_scopes and source == opaque("google", entry.account, place):
+                    return entry.grant
+    return ""
+
 
 TRIES = 3
 

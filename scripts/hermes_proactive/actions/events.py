@@ -4,9 +4,8 @@ import os
 import re
 from datetime import UTC, datetime, time, timedelta
 
-from ..items import Item
 from ..reading import find_when
-from ..records import Address, Event
+from ..records import Address, Event, Item
 from ..runtime import Runtime
 from ..schedule import minutes
 from ..situations.calendar import attends, is_out_of_office
@@ -14,7 +13,7 @@ from ..store.observations import Booking
 from ..wording.compose import voice_of
 from ..wording.neutral import disarm
 from ..world.calendar import slots_after
-from .grant import grant_for
+from .approval import grant_for
 from .ledger import Ledger, Refusal, Verb, Write
 from .preview import tame
 

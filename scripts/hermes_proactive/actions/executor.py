@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..items import Item
 from ..log import log, whereabouts
+from ..records import Item
 from ..runtime import Runtime
 from ..schedule import minutes
 from .approval import is_current

@@ -13,8 +13,7 @@ import requests
 from urllib3.exceptions import ConnectTimeoutError
 
 from ..errors import Problem
-from ..ports import Receipt
-from ..runtime import Runtime
+from ..runtime import Receipt, Runtime
 from ..sources.google.client import Client
 from ..sources.google.login import load_login, reading_login, write_secret
 from ..wiring import secrets_of

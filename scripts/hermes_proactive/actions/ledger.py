@@ -7,8 +7,8 @@ from typing import Literal, Protocol
 
 from pydantic_core import to_json
 
-from ..ports import Receipt
 from ..records import Address, Event
+from ..runtime import Receipt
 from ..store import Store
 from ..store.database import Param, Table
 
@@ -151,3 +151,28 @@ class Ledger:
                 return steps, n
             before = step
         return steps, None if head == before else len(steps) + 1
+
+
+@dataclass(frozen=True)
+class Summary:
+    number: int | None
+    verb: str
+    state: str
+    time: datetime
+    summary: str  # foreign text
+
+
+def overview(store: Store) -> list[Summary]:
+    """Newest first."""
+    return [
+        Summary(one.number, one.write.verb, one.state, one.at, one.write.title)
+        for one in reversed(Ledger(store).select())
+    ]
+
+
+def void_all(store: Store, now: datetime) -> None:
+    """A write that was waiting in a backup may have been made since."""
+    ledger = Ledger(store)
+    with store.transaction():
+        for proposal in ledger.in_state("proposed", "queued", "claimed"):
+            ledger.advance(proposal, "withdrawn" if proposal.state == "proposed" else "unproven", "restore", now)

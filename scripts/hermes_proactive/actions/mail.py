@@ -4,15 +4,14 @@ import re
 
 from jinja2 import Template
 
-from ..items import Item
 from ..reading import bare_subject
-from ..records import Address
+from ..records import Address, Item
 from ..runtime import Runtime
 from ..wording.compose import voice_of
 from ..wording.lines import show_stored
 from ..wording.polish import consult
 from ..wording.voice import TEMPLATES
-from .grant import grant_for
+from .approval import grant_for
 from .ledger import Refusal, Write
 from .preview import person, showable, tame
 

@@ -5,8 +5,7 @@ import unicodedata
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from ..items import Item
-from ..records import Address
+from ..records import Address, Item
 from ..wording.compose import ONE_PIECE
 from ..wording.neutral import neutral, visible
 from ..wording.voice import Voice

@@ -3,15 +3,14 @@
 from dataclasses import replace
 from typing import cast
 
-from ..chat.answers import lines_of
-from ..chat.exchange import Answer, Request
-from ..items import Item
+from ..chat.exchange import Answer, Request, lines_of
 from ..jobs import sync
+from ..records import Item
 from ..runtime import Runtime
 from ..wording.compose import voice_of
 from . import approval
+from .approval import grant_for
 from .events import plan_booking, plan_change
-from .grant import grant_for
 from .ledger import UNDER_WAY, Ledger, Proposal, Refusal, Verb, Write
 from .mail import plan_reply, suggest
 from .preview import preview

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from ..actions.report import void_all
+from ..actions.ledger import void_all
 from ..errors import Problem
 from ..home import Home
 from ..settings import Settings

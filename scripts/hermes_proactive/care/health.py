@@ -9,7 +9,7 @@ from typing import Literal
 
 import psutil
 
-from ..actions.report import overview
+from ..actions.ledger import overview
 from ..errors import Problem
 from ..home import Home
 from ..host import cron
@@ -18,7 +18,7 @@ from ..mode import pinned_owner
 from ..runtime import Runtime
 from ..schedule import DAY, minutes
 from ..secrets import KEYRING
-from ..sources.base import Source
+from ..sources import Source
 from ..store.database import moment
 from ..store.observations import unreadable_shelf
 from ..wiring import open_runtime

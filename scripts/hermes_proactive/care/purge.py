@@ -50,7 +50,7 @@ def _stop_jobs(home: Home) -> None:
 def purge(home: Home) -> Iterator[str]:
     """Yields what went. The state folder goes last, so that after a failure this can be run again."""
     from ..dreaming.projection import withdraw
-    from ..install.remove import uninstall
+    from ..install.jobs import uninstall
 
     binding = own_secrets(home)
     try:

@@ -4,9 +4,8 @@ from ..errors import Problem
 from ..runtime import Runtime
 from ..schedule import DAY
 from ..wording.compose import voice_of
-from .answers import lines_of
 from .engine import PROPOSING, Changes, perform
-from .exchange import Request
+from .exchange import Request, lines_of
 from .replies import said_since
 
 ON_ITEMS = ("done", "drop", "snooze", *PROPOSING)

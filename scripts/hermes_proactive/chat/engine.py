@@ -10,9 +10,9 @@ from zoneinfo import available_timezones
 from .. import mode
 from ..actions import replies
 from ..dreaming import review
-from ..items import Item, Person, Snooze
 from ..presence import sleep
 from ..reading import find_when
+from ..records import Item, Person, Snooze
 from ..runtime import Runtime
 from ..schedule import DAY
 from ..settings.load import update_settings
@@ -21,8 +21,7 @@ from ..wording.explain import closing, explain_item, explain_silence
 from ..wording.neutral import visible
 from ..world.mail import refold
 from . import inbox
-from .answers import tell
-from .exchange import Answer, Request
+from .exchange import Answer, Request, tell
 
 PROPOSING = ("draft", "book", "move", "accept", "decline", "remove", "cancel")
 UNDO_DEPTH, LONGEST_REMINDER = 10, 200

@@ -2,7 +2,7 @@
 
 from ..actions.replies import pending
 from ..gate.standing import is_muted
-from ..items import Entry, Item, Message, Posting
+from ..records import Entry, Item, Message, Posting
 from ..runtime import Runtime
 from ..schedule import DAY
 from ..situations.beats import unused_beats
@@ -10,8 +10,7 @@ from ..wording.compose import voice_of
 from ..wording.explain import explain_silence
 from ..world.sources import stale_sources
 from ..world.view import open_items
-from .answers import lines_of, pieces, tell
-from .exchange import Answer
+from .exchange import Answer, lines_of, pieces, tell
 
 SECTIONS = ("decision", "resume", "draft", "in_progress")
 _BY_KIND = {"promise": "resume", "reminder": "resume", "meeting_prep": "resume", "waiting": "in_progress"}

@@ -7,16 +7,15 @@ from datetime import datetime
 from ..actions.events import begins_with_time, names_event
 from ..actions.replies import pending
 from ..errors import Problem
-from ..items import Item
 from ..mode import pin_owner, pinned_owner
 from ..presence.sleep import heard
 from ..reading import find_when
+from ..records import Item
 from ..runtime import Runtime
 from ..schedule import DAY, minutes
 from ..wording.neutral import neutral
-from .answers import pieces, tell
 from .engine import Changes, perform
-from .exchange import Answer, Incoming, Request, Sender
+from .exchange import Answer, Incoming, Request, Sender, pieces, tell
 from .grammar import ABOUT_ITEMS, WORDED, Command, may_be_ours, parse
 
 # Where the service itself vouches for a sender's id.

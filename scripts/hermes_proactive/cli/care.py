@@ -20,7 +20,7 @@ from ..dashboard.server import Dashboard
 from ..dashboard.view import look
 from ..home import SHIPPED, Home
 from ..install.doctor import examine
-from ..install.remove import uninstall
+from ..install.jobs import uninstall
 from ..presence.probe import has_desktop
 from ..store.copies import write_backup
 from ..wiring import Place, own_binding

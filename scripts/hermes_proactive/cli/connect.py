@@ -11,8 +11,8 @@ from .. import accounts
 from ..errors import Problem
 from ..runtime import Runtime
 from ..settings.load import parse_settings
-from ..settings.remote import CalendarUrlSource, ImapSource
-from ..sources.base import Pull
+from ..settings.sources import CalendarUrlSource, ImapSource
+from ..sources import Pull
 from ..wiring import open_entry, secrets_of
 from .common import ask_secret, cli, profile, warn
 

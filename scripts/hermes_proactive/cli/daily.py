@@ -11,7 +11,7 @@ from .. import mode
 from ..actions.ledger import Ledger
 from ..chat.agent import act
 from ..chat.inbox import inbox, sections
-from ..dreaming import listing, projection
+from ..dreaming import projection, review
 from ..dreaming.passes import run_pass
 from ..dreaming.records import Pass
 from ..dreaming.study import Study
@@ -78,11 +78,11 @@ def memory(words: tuple[str, ...], as_json: bool) -> None:
     with profile() as runtime:
         if len(words) > 1 and words[0] in ("keep", "drop", "edit", "unmute"):
             verb, target, *text = words
-            listing.change(Study(runtime), verb, target.lower(), " ".join(text))
+            review.change(Study(runtime), verb, target.lower(), " ".join(text))
             words = (target,)
         if not projection.project(runtime, patient=True):
             echo("Hermes took no entry: its memory is full, or it was not found.", err=True)
-        rows = [row for row in listing.rows(Study(runtime)) if all(w.casefold() in row[0].casefold() for w in words)]
+        rows = [row for row in review.rows(Study(runtime)) if all(w.casefold() in row[0].casefold() for w in words)]
     for line, fields in rows:
         emit(fields if as_json else line)
     if not rows and not as_json:

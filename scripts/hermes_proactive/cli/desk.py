@@ -11,14 +11,13 @@ from pydantic_core import to_jsonable_python
 
 from ..chat.exchange import Request
 from ..jobs import run_job
-from ..presence.attention import STALE
+from ..presence.attention import STALE, Snapshot
 from ..presence.history import overview
 from ..presence.notes import open_todos
 from ..presence.probe import probe
 from ..presence.recording import record
 from ..presence.sleep import handle
-from ..presence.snapshot import Snapshot
-from ..settings.presence import Presence
+from ..settings.model import Presence
 from ..wording.neutral import visible
 from .common import cli, emit, json_option, profile, warn
 

@@ -9,7 +9,7 @@ from tzlocal import get_localzone_name
 from ..care.keys import recovery_key
 from ..errors import Problem
 from ..home import Home
-from ..host.survey import Survey
+from ..host.inner import Survey
 from ..install.setup import Answers, settle_settings
 from ..runtime import Runtime
 from ..settings.load import read_settings, update_settings

@@ -18,7 +18,7 @@ from ..home import Home
 from ..host import cron, plugin
 from ..host.facts import read_facts
 from ..host.hermes import Hermes, find_hermes
-from ..host.survey import Survey, survey
+from ..host.inner import Survey, survey
 from ..install import jobs, setup
 from ..jobs import sync
 from ..presence.probe import has_desktop

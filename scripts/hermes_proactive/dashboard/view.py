@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import UTC, datetime, time
 from typing import Any, NamedTuple
 
-from ..actions import report
+from ..actions import ledger
 from ..care.health import parts
 from ..chat.inbox import sections
 from ..home import Home
-from ..items import Item
 from ..presence import history
+from ..records import Item
 from ..replay.transcript import HELD
 from ..runtime import Runtime
 from ..schedule import DAY, Schedule
@@ -83,7 +83,7 @@ class View:
             health = store.health.get(source.key)
             name = source.label if reveal else f"Source {number} ({source.medium})"
             sources.append((name, health and health.read_at, is_fresh(health, settings, now)))
-        found, writes = parts(runtime), [one for one in report.overview(store) if now - one.time < 30 * DAY]
+        found, writes = parts(runtime), [one for one in ledger.overview(store) if now - one.time < 30 * DAY]
         if not reveal:
             fix = "Run: hermes-proactive status"
             found = [replace(one, name="", detail="", fix=fix if one.name else one.fix) for one in found]

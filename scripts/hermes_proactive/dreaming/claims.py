@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from ..items import Item
-from ..records import Due
+from ..records import Due, Item
 from ..schedule import Schedule
 from .people import Circles
 from .records import Birthday, Claim, MeetingTime, Mute

@@ -7,10 +7,9 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ..items import Item
 from ..reading import Letter
 from ..reading.people import named
-from ..records import Address, Event, Owner
+from ..records import Address, Event, Item, Owner
 from ..schedule import DAY, Schedule
 from .claims import facts
 from .people import Circles

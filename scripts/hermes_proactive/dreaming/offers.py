@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..items import Item
-from ..records import Due
+from ..records import Due, Item
 from ..schedule import DAY, minutes
 from ..situations.calendar import attends, calendar_items
 from ..world.calendar import slots_after

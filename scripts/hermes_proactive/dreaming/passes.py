@@ -8,10 +8,10 @@ from math import inf
 from ..errors import Problem
 from ..runtime import Runtime
 from ..schedule import DAY
-from . import dates, offers, people, queries, week
+from . import dates, offers, people, week
 from .projection import project
 from .records import MeetingTime, Pass, PassName, Progress
-from .study import Study
+from .study import Study, letters_after, progress_now
 
 
 def _monday(day: date) -> date:
@@ -27,7 +27,7 @@ def _name(done: Progress | None, today: date) -> PassName:
 def _read_mail(study: Study, name: PassName, done: Progress | None) -> None:
     """Claims from new letters and, at night, habits from the last 90 days."""
     owner, since = study.runtime.owner, inf if name == "micro" else (study.now - 90 * DAY).timestamp()
-    letters = queries.letters_after(study.store, done.last_letter if done else 0, since)
+    letters = letters_after(study.store, done.last_letter if done else 0, since)
     for kept in letters:
         about, sources = (kept.letter.envelope.message_id,), tuple(sorted({copy.source for copy in kept.copies}))
         for claim in dates.claims_in(kept.letter, owner, study.schedule):
@@ -55,7 +55,7 @@ def run_pass(runtime: Runtime, *, dry_run: bool = False) -> Pass | None:
     """Run what is due, if anything is. One pass makes up for any number missed."""
     store, now = runtime.store, runtime.clock()
     progress, ledger = store.shelf("dreamt", Progress), store.shelf("ledger", Pass)
-    done, reached = progress.get(), queries.progress_now(store, runtime.schedule.day(now))
+    done, reached = progress.get(), progress_now(store, runtime.schedule.day(now))
     if reached == done:
         return None
     with runtime.changing():

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median_high
 
-from ..items import Person
 from ..reading import Letter
-from ..records import Address, Envelope, Owner
+from ..records import Address, Envelope, Owner, Person
 from ..schedule import Schedule
 from ..situations.threads import group_threads
 from .records import Habit

@@ -3,7 +3,7 @@
 from ..errors import Problem
 from ..home import Home
 from ..host.facts import read_facts
-from ..host.memory import MARK, our_entries, write_entry
+from ..host.inner import MARK, our_entries, write_entry
 from ..runtime import Runtime
 from ..store.database import Table
 from .claims import facts

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ..gate.standing import LOW_TRUST
-from ..items import LOOP_KINDS, Item
+from ..records import LOOP_KINDS, Item
 from ..schedule import DAY
 from .claims import decay
 from .people import Circles

@@ -6,12 +6,11 @@ from datetime import date
 from typing import NamedTuple
 
 from ..gate.standing import is_muted, is_stranger
-from ..items import LOOP_KINDS, Item, Posting
+from ..records import LOOP_KINDS, Item, Posting
 from ..schedule import DAY, Schedule
 from ..wording.voice import short_name
 from ..world.items import sight
-from .queries import really_closed_at
-from .study import Study
+from .study import Study, really_closed_at
 from .trust import is_done
 
 

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..items import Person
+from ..records import Person
 from ..schedule import DAY
 from . import trust
-from .queries import episodes
 from .records import Claim, Habit, Mute, Priority
-from .study import Study
+from .study import Study, episodes
 from .trust import Verdict
 
 QUICK_START, PRIORITY_FLOOR = 1.1, 1.3

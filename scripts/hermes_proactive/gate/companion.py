@@ -1,9 +1,9 @@
 """The companion lane: one clue at a time, at a calm moment, and well apart from work."""
 
-from ..items import COMPANION_KINDS, Decision, Item
+from ..records import COMPANION_KINDS, Decision, Item
 from ..schedule import minutes
 from ..situations.calendar import is_meeting, is_out_of_office
-from .run import Pass
+from .holds import Pass
 
 APART = minutes(5)
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from ..items import Decision, Item
+from ..records import Decision, Item
 from ..schedule import DAY, minutes
 from ..settings import Settings
 from ..situations.beats import Beat, unused_beats
 from . import holds
 from .companion import companion
-from .run import Pass, Ready
+from .holds import Pass, Ready
 from .standing import days_ahead, digest_only, score
 from .view import Plan, View
 
@@ -36,8 +36,8 @@ def _sort_out(run: Pass) -> None:
         beats = unused_beats(item, view.person(item), view.marks.get(item.id, ()), run.schedule, now)
         ready = Ready(item, tuple(beat for beat in beats if beat.ready <= now))
         run.times += [beat.ready for beat in beats if beat.ready > now]
-        if never := holds.never(item, view):
-            run.decisions[item.id] = never
+        if barred := holds.never(item, view):
+            run.decisions[item.id] = barred
         elif not ready.beats:
             later = min((_next_up(beat, run) for beat in beats), default=None)
             snoozed = item.snooze and now < item.snooze.until

@@ -1,10 +1,13 @@
-"""Everything that makes a ready item wait. Each function answers with the reason, or None."""
+"""The state of one pass, and everything that makes a ready item wait: a hold answers with its reason, or None."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
-from ..items import LOOP_KINDS, Decision, Item, Lane
+from ..records import LOOP_KINDS, Decision, Entry, Item, Lane, Message
 from ..schedule import DAY, Schedule, minutes
-from ..situations.beats import Beat
+from ..settings import Settings
+from ..situations.beats import Beat, is_unsure
 from ..situations.calendar import is_meeting, is_out_of_office
 from .standing import is_muted
 from .view import View
@@ -77,3 +80,49 @@ def moment_hold(item: Item, beat: Beat, view: View, schedule: Schedule, now: dat
         last_useful = beat.deadline - minutes(settings.holds.last_useful_minutes)
         holds = [Decision(hold.reason, min(hold.until or last_useful, last_useful)) for hold in holds]
     return max((hold for hold in holds if hold.until and now < hold.until), key=lambda h: h.until or now, default=None)
+
+
+@dataclass(frozen=True)
+class Ready:
+    item: Item
+    beats: tuple[Beat, ...]
+
+    def beat(self, lane: Lane) -> Beat | None:
+        return next((beat for beat in self.beats if beat.lane == lane), None)
+
+
+class Pass:
+    def __init__(self, view: View, settings: Settings, now: datetime) -> None:
+        self.view, self.settings, self.now = view, settings, now
+        self.schedule = Schedule(settings)
+        self.rest = rest(view, self.schedule, now)
+        self.messages: list[Message] = []
+        self.decisions: dict[int, Decision] = {}
+        self.ready: list[Ready] = []  # best first; a lane removes what it says
+        self.blocked: list[Ready] = []  # would be ready, but for a stale source or the channel
+        self.times: list[datetime] = []  # when to look again
+        self.empty_digest = False
+
+    def in_lane(self, lane: Lane) -> list[Ready]:
+        return [ready for ready in self.ready if ready.beat(lane)]
+
+    def hold(self, chosen: Sequence[Ready], decision: Decision) -> None:
+        self.decisions.update((ready.item.id, decision) for ready in chosen)
+
+    def _entry(self, ready: Ready, lane: Lane) -> Entry:
+        """A digest stands in for a last call. A nudge stands in only for a digest that is minutes away."""
+        to_digest = self.schedule.at(self.schedule.day(self.now), self.settings.digest.at) - self.now
+        uses_all = lane == "digest" or minutes(0) < to_digest < minutes(self.settings.nudge_gap_minutes)
+        names = tuple(sorted({beat.name for beat in ready.beats if uses_all or beat.lane != "digest"}))
+        return Entry(ready.item.id, names, any(map(is_unsure, names)))
+
+    def say(self, lane: Lane, chosen: Sequence[Ready], *, more: Sequence[Ready] = (), counted: bool = True) -> None:
+        if chosen:
+            entries = tuple(self._entry(ready, lane) for ready in chosen)
+            self.messages.append(Message(lane, entries, tuple(ready.item.id for ready in more), counted))
+            self.hold(chosen, Decision(lane if self.view.mode.active else "shadow"))
+            taken = {entry.item for entry in entries}
+            self.ready = [ready for ready in self.ready if ready.item.id not in taken]
+
+    def spent(self, lane: Lane, per_day: int, gap_minutes: int = 0) -> Decision | None:
+        return spent(lane, per_day, gap_minutes, self.view, self.schedule, self.now)

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from ..items import LOOP_KINDS, Item, Person
 from ..reading import CONFIDENT
+from ..records import LOOP_KINDS, Item, Person
 from ..schedule import Schedule
 
 LOW_TRUST = 0.6  # only drops take a sender below it

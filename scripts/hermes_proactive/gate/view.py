@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from ..items import Decision, Item, Mark, Message, Mode, Person, Posting
-from ..records import Event
+from ..records import Decision, Event, Item, Mark, Message, Mode, Person, Posting
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..home import Home
-from ..ports import Channel, Receipt
+from ..runtime import Channel, Receipt
 from .hermes import find_hermes
 
 CONSOLE = "console"

@@ -12,16 +12,16 @@ from pathlib import Path
 import psutil
 
 from .. import mode, wiring
-from ..actions.grant import has_write_access
+from ..actions.approval import has_write_access
 from ..care.health import RESTART, Part, parts
 from ..errors import Problem
 from ..home import Home
 from ..host import cron, plugin
 from ..host.facts import Facts, read_facts
 from ..host.hermes import Hermes, find_hermes
-from ..host.survey import Survey, survey
+from ..host.inner import Survey, survey
 from ..runtime import Runtime
-from ..sources.base import Pull
+from ..sources import Pull
 from . import bootstrap, jobs, setup
 
 SETUP = "Run: hermes-proactive setup --yes"

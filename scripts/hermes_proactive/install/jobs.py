@@ -1,16 +1,18 @@
-"""The five jobs: their launchers in the profile, what those need to know, and their entries in Hermes's cron."""
+"""The five jobs: putting their launchers, cron entries and plugin into a profile, and taking them out."""
 
 import os
+import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 
+from ..errors import Problem
 from ..home import PACKAGE, SHIPPED, Home, write_private
 from ..host import cron, plugin
 from ..host.channel import REFUSALS
-from ..host.facts import Facts, read_facts, write_facts
-from ..host.hermes import Hermes
+from ..host.facts import Facts, facts_path, read_facts, write_facts
+from ..host.hermes import Hermes, find_hermes
 from ..settings import Settings
 from . import launcher
 from .bootstrap import ORIGIN, prune
@@ -107,3 +109,33 @@ def _write_command(home: Home, before: Facts | None) -> Path | None:
 def wanted_jobs(home: Home, *, desktop: bool) -> list[cron.CronJob]:
     """A snapshot job that exists is kept: set-up may be run again over SSH, where no desktop shows."""
     return [entry for job, entry in JOBS.items() if job != "snapshot" or desktop or cron.registered(home, entry.name)]
+
+
+def uninstall(home: Home) -> list[str]:
+    """A sentence for each thing that went, or that Hermes would not let go. Needs neither the store nor Hermes."""
+    hermes, facts, said = find_hermes(home), read_facts(home), []
+    for job, wanted in JOBS.items():
+        try:
+            for entry in cron.registered(home, wanted.name):
+                if not hermes:
+                    raise Problem("no_hermes", f"Hermes was not found. Run: hermes cron remove {entry['id']}")
+                cron.remove(hermes, entry)
+                said.append(f"Removed the job {wanted.name}.")
+        except Problem as problem:
+            said.append(f"Could not remove the job {wanted.name}. {problem.cause}")
+        said += _delete(launcher_path(home, job))
+    if plugin.folder(home).exists():
+        if hermes:
+            hermes.tell("plugins", "disable", plugin.NAME)
+        shutil.rmtree(plugin.folder(home))
+        said.append("Removed the plugin. A running gateway keeps it until it restarts.")
+    if facts and facts.command and facts.home == str(home.root):  # a clone leaves the original's
+        said += _delete(Path(facts.command))
+    facts_path(home).unlink(missing_ok=True)
+    return said
+
+
+def _delete(path: Path) -> list[str]:
+    said = [f"Removed {path}."] if path.exists() else []
+    path.unlink(missing_ok=True)
+    return said

@@ -15,10 +15,9 @@ from ..errors import Problem
 from ..home import Home
 from ..host.channel import CONSOLE
 from ..host.hermes import Hermes
-from ..host.survey import Survey
-from ..ports import Receipt
+from ..host.inner import Survey
 from ..records import Language
-from ..runtime import Runtime
+from ..runtime import Receipt, Runtime
 from ..settings import Settings
 from ..settings.load import parse_settings, read_settings
 from ..wiring import Place

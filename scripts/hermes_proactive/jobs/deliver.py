@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..gate import decide
-from ..items import Item, Posting
 from ..log import log
-from ..ports import Receipt
-from ..runtime import Runtime
+from ..records import Item, Posting
+from ..runtime import Receipt, Runtime
 from ..schedule import minutes
 from ..world.view import gate_view
 from . import gate

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..gate import Plan, decide
-from ..items import Decision, Posting
+from ..records import Decision, Posting
 from ..runtime import Runtime
 from ..schedule import minutes
 from ..world import notices

@@ -12,7 +12,7 @@ from ..reading import Letter, read
 from ..records import Owner
 from ..runtime import Runtime
 from ..schedule import DAY, minutes
-from ..sources.base import Batch, Pull, Source, Unreadable, opaque
+from ..sources import Batch, Pull, Source, Unreadable, opaque
 from ..store.observations import Health
 from ..world import sources as world
 from ..world.mail import refold

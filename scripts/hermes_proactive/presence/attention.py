@@ -1,13 +1,58 @@
-"""From the newest snapshot and the sleep mark to what the gate needs to know."""
+"""From a look at the desktop, and the sleep mark, to what the gate needs to know."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from pydantic import AwareDatetime, BaseModel, Field
 
 from ..gate import Attention
 from ..schedule import DAY, Schedule, minutes
 from ..settings import Settings
+from ..settings.model import Presence
 from ..store import Store
-from .snapshot import State
+
+State = Literal["unknown", "active", "away", "busy", "remote"]
+
+
+class Snapshot(BaseModel):
+    at: AwareDatetime
+    idle_seconds: float | None = Field(ge=0, le=1e9)  # None when the probe failed
+    app: str = Field(default="", max_length=200)
+    title: str = Field(default="", max_length=200)
+    locked: bool = False
+    fullscreen: bool = False
+    remote: bool = False
+    cpu_percent: float | None = None
+
+
+def app_name(name: str) -> str:
+    return name.strip().lower().removesuffix(".exe")
+
+
+def listed(name: str, apps: Sequence[str]) -> bool:
+    return bool(name) and any(fnmatchcase(app_name(name), app_name(app)) for app in apps)
+
+
+def state_of(snapshot: Snapshot, rules: Presence) -> State:
+    def among(apps: Sequence[str]) -> bool:
+        return listed(snapshot.app, apps) or (rules.titles and listed(snapshot.title, apps))
+
+    if snapshot.idle_seconds is None:
+        return "unknown"
+    if snapshot.locked:
+        return "away"
+    touched = snapshot.idle_seconds < 60 * rules.idle_minutes
+    if snapshot.remote:
+        return "remote" if touched else "away"
+    working = snapshot.cpu_percent is None or snapshot.cpu_percent >= rules.cpu_percent
+    absorbing = among(rules.busy_apps) or (snapshot.fullscreen and not among(rules.calm_apps))
+    if (absorbing and (touched or working)) or (working and among(rules.call_apps)):
+        return "busy"
+    return "active" if touched else "away"
+
 
 STALE = minutes(3)
 

@@ -5,16 +5,15 @@ from datetime import datetime
 
 from ..gate import View
 from ..gate.companion import shut
-from ..gate.run import Pass
-from ..items import Item
+from ..gate.holds import Pass
+from ..records import Item
 from ..runtime import Runtime
 from ..schedule import DAY, Schedule, minutes
 from ..settings import Settings
 from ..store import Store
-from .attention import STALE, Seen, attention
+from .attention import STALE, Seen, attention, listed
 from .history import Summary, day_of
 from .notes import open_todos
-from .snapshot import listed
 
 Clue = tuple[str, str]  # kind and name
 DWELL_MINUTES = 3

@@ -9,8 +9,8 @@ from importlib import import_module
 
 import psutil
 
-from ..settings.presence import Presence
-from .snapshot import Snapshot, listed
+from ..settings.model import Presence
+from .attention import Snapshot, listed
 
 _PLATFORMS = {"win32": "windows", "darwin": "macos"}
 _LOCKERS = ("i3lock", "slock", "xlock", "xsecurelock", "swaylock", "hyprlock")

@@ -7,8 +7,7 @@ from ..runtime import Runtime
 from ..schedule import minutes
 from ..settings import Settings
 from . import clues, history
-from .attention import STALE, Seen, Span
-from .snapshot import Snapshot, app_name, state_of
+from .attention import STALE, Seen, Snapshot, Span, app_name, state_of
 
 
 def _advance(before: Seen | None, snapshot: Snapshot, settings: Settings, now: datetime, ingested: bool) -> Seen:

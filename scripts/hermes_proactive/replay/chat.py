@@ -5,9 +5,9 @@ import re
 from ..chat.exchange import Incoming
 from ..chat.grammar import parse
 from ..chat.replies import PROVEN, respond
-from ..items import LOOP_KINDS, Item
 from ..jobs import run_job
 from ..mode import pin_owner
+from ..records import LOOP_KINDS, Item
 from .scenario import Step
 from .stage import Line, Stage
 

@@ -1,7 +1,7 @@
 """A scenario's desktop."""
 
+from ..presence.attention import Snapshot
 from ..presence.recording import record
-from ..presence.snapshot import Snapshot
 from .scenario import PresenceStep
 from .stage import Stage
 

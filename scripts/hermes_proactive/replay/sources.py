@@ -12,7 +12,7 @@ from dateutil.rrule import rrulestr
 from ..errors import Problem, SourceProblem
 from ..records import Address, Envelope, Event, Mail, Owner
 from ..schedule import DAY
-from ..sources.base import Arrival, Batch, Pull, opaque
+from ..sources import Arrival, Batch, Pull, opaque
 from .scenario import EventStep, MailStep
 
 MOST_OCCURRENCES = 2000

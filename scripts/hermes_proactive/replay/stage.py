@@ -7,11 +7,10 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from ..home import Home
-from ..items import Item, Mode
-from ..ports import Receipt
-from ..runtime import Runtime, owner_of
+from ..records import Item, Mode
+from ..runtime import Receipt, Runtime, owner_of
 from ..settings.load import save_settings
-from ..sources.base import Source, opaque
+from ..sources import Source, opaque
 from ..store import Store
 from ..store.cipher import new_key
 from ..store.database import Binding, create_database, read_binding

@@ -2,9 +2,8 @@
 
 from ..actions.executor import execute
 from ..actions.ledger import Proposal, Write
-from ..ports import Receipt
 from ..records import Envelope, Event, Mail
-from ..runtime import Runtime
+from ..runtime import Receipt, Runtime
 from ..settings.load import update_settings
 from .scenario import EventStep
 from .stage import Line, Stage

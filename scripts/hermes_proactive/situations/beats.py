@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
-from ..items import COMPANION_KINDS, Item, Lane, Mark, Person
+from ..records import COMPANION_KINDS, Item, Lane, Mark, Person
 from ..schedule import DAY, Schedule, minutes
 
 UNSURE = "unsure"

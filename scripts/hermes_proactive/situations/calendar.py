@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from ..items import Item
-from ..records import Due, Event
+from ..records import Due, Event, Item
 from ..schedule import DAY, Schedule, minutes
 
 CALENDAR_KINDS = ("conflict", "invite", "occasion", "meeting_prep")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from ..items import LOOP_KINDS, Item
+from ..records import LOOP_KINDS, Item
 from ..schedule import DAY, Schedule
 
 GONE = "gone"  # the step of an item whose mail or event disappeared

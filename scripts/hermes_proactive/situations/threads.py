@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from ..items import Item
 from ..reading import Letter
-from ..records import Loop
+from ..records import Item, Loop
 from ..schedule import DAY, Schedule
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import Problem
 from ..records import Owner
-from .base import Batch, Pull, Source, Unreadable, opaque
+from . import Batch, Pull, Source, Unreadable, opaque
 from .listing import Listing, changes, horizon, view
 from .tree import UNSETTLED, Tree, cannot_read, explain, shown, stamp, unchanged
 

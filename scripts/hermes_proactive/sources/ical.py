@@ -18,8 +18,7 @@ from icalendar.timezone import tzp
 
 from ..errors import Problem
 from ..records import Address, Event, Owner, Response
-from . import limits
-from .base import Unreadable, opaque
+from . import Unreadable, limits, opaque
 from .listing import Listing, event_ref, series_ref
 from .mime_text import decode, is_utf16
 from .recurrence import check_rule

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from ..records import Event, Owner
-from .base import Batch, Cursor, Unreadable, opaque
+from . import Batch, Cursor, Unreadable, opaque
 
 _DAYS_BACK = 2
 

@@ -15,8 +15,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..errors import Problem
-from . import limits, mbox
-from .base import Arrival, Batch, Pull, Unreadable, opaque
+from . import Arrival, Batch, Pull, Unreadable, limits, mbox, opaque
 from .folders import Role
 from .mime import check_size, parse_mail
 from .tree import UNSETTLED, MailFile, Tree, cannot_read, explain, shown, stamp

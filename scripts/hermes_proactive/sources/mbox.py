@@ -5,8 +5,7 @@ import zlib
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from . import folders, limits
-from .base import opaque
+from . import folders, limits, opaque
 from .mime_text import decode, decode_words
 
 # Not every writer escapes "From " in a body, so the line must look like a separator and a header must follow it.

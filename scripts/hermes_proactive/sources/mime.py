@@ -14,8 +14,7 @@ from email.parser import HeaderParser
 
 from ..errors import Problem
 from ..records import Address, Envelope, Mail
-from . import limits
-from .base import opaque
+from . import limits, opaque
 from .mime_text import decode, decode_words, is_utf16, storable, undo_transfer, unflow
 
 _PREAMBLE = re.compile(rb"(?:%s)?\s*(?:>?From (?![ \t]*:)[^\n]*\n)?" % codecs.BOM_UTF8)

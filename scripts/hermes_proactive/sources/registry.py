@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..home import Home
-from ..ports import Secrets
 from ..records import Owner
+from ..runtime import Secrets
 from ..settings import Settings
 from ..settings.sources import SourceSettings
-from .base import Source
+from . import Source
 
 
 def sources_of(

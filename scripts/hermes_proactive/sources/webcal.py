@@ -8,12 +8,11 @@ from dataclasses import replace
 from hashlib import sha256
 
 from ..errors import Problem, SourceProblem
-from ..ports import Secrets
 from ..records import Owner
+from ..runtime import Secrets
 from ..settings import Settings
-from ..settings.remote import CalendarUrlSource
-from . import limits
-from .base import Batch, Pull, Source, opaque
+from ..settings.sources import CalendarUrlSource
+from . import Batch, Pull, Source, limits, opaque
 from .listing import changes, horizon, view
 
 SECONDS = 30

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..items import Item, Mode, Person
+from ..records import Item, Mode, Person
 from .cipher import Keys
 from .database import Binding, Database, Shelf, T
 from .items import Decisions, Items

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from ..items import UNNUMBERED_KINDS, Actor, Decision, Item, Revision
+from ..records import UNNUMBERED_KINDS, Actor, Decision, Item, Revision
 from .database import Database, Table, moment
 
 NUMBER_RESERVED = timedelta(days=30)

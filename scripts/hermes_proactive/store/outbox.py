@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import get_args
 
-from ..items import Item, Lane, Mark, Message, Outcome, Posting
+from ..records import Item, Lane, Mark, Message, Outcome, Posting
 from .database import Database, Table, moment
 
 _MESSAGES = f"lane IN {get_args(Lane)}"  # writes share the table, in lanes of their own

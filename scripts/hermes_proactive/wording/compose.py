@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from ..items import LOOP_KINDS, Item, Message
+from ..records import LOOP_KINDS, Item, Message
 from ..runtime import Runtime
 from ..store import Store
 from .lines import Shown, line, show_stored, summary

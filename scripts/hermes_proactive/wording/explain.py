@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ..items import Decision, Item
+from ..records import Decision, Item
 from ..runtime import Runtime
 from ..schedule import DAY
 from ..world.sources import is_fresh

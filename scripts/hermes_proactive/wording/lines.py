@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ..gate.standing import days_ahead, is_doubtful, is_stranger
-from ..items import COMPANION_KINDS, Item, Person
-from ..records import Due
+from ..records import COMPANION_KINDS, Due, Item, Person
 from ..schedule import minutes
 from ..store import Store
 from .neutral import Worded

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable
 
-from ..items import Message
-from ..ports import Model
-from ..runtime import Runtime
+from ..records import Message
+from ..runtime import Model, Runtime
 from ..schedule import DAY
 from .compose import voice_of
 from .lines import show_stored

@@ -5,8 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..gate.standing import digest_only, is_muted
-from ..items import LOOP_KINDS, Item, Person
-from ..records import Event
+from ..records import LOOP_KINDS, Event, Item, Person
 from ..schedule import DAY, Schedule
 from ..situations.calendar import (
     CALENDAR_KINDS,

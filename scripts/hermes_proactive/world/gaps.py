@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from ..items import Item, Person
+from ..records import Item, Person
 from ..schedule import DAY, Schedule, minutes
 from ..situations.beats import unused_beats
 from ..store import Store

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from ..items import Actor, Item
+from ..records import Actor, Item
 from ..schedule import Schedule, minutes
 from ..situations.lifecycle import has_expired, merge
 from ..store import Store

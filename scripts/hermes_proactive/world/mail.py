@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from ..items import LOOP_KINDS, Item, Person
 from ..reading import Letter, fold
-from ..records import Address, Loop, Owner
+from ..records import LOOP_KINDS, Address, Item, Loop, Owner, Person
 from ..runtime import Runtime
 from ..situations.lifecycle import GONE, has_expired
 from ..situations.threads import is_backlog, loop_item, loop_key

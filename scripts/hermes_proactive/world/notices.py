@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from ..errors import Problem
-from ..items import Item
+from ..records import Item
 from ..schedule import DAY
 from ..store import Store
 from ..store.observations import Health

@@ -10,7 +10,7 @@ from ..runtime import Runtime
 from ..schedule import minutes
 from ..settings import Settings
 from ..situations.threads import worth_keeping
-from ..sources.base import Batch, Source
+from ..sources import Batch, Source
 from ..store import Store
 from ..store.observations import Booking, Copy, Health, unreadable_shelf
 from . import notices

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from ..gate import View
-from ..items import Item, Outcome, Person
 from ..presence.attention import attention
+from ..records import Item, Outcome, Person
 from ..runtime import Runtime
 from ..schedule import DAY, Schedule
 from ..situations.calendar import Slot

@@ -5,11 +5,11 @@ from functools import cache, partial
 from typing import Any
 
 from ...home import Home
-from ...ports import Secrets
 from ...records import Owner
+from ...runtime import Secrets
 from ...settings import Settings
-from ...settings.google import GoogleCalendar, GoogleSource
-from ..base import Batch, Pull, Source, opaque
+from ...settings.sources import GoogleCalendar, GoogleSource
+from .. import Batch, Pull, Source, opaque
 from .login import reading_login
 
 

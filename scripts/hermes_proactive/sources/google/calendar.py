@@ -13,8 +13,8 @@ from zoneinfo import ZoneInfo
 
 from ...errors import SourceProblem
 from ...records import Address, Event, EventType, Owner
-from ...settings.google import GoogleCalendar
-from ..base import Batch, Pull, Unreadable
+from ...settings.sources import GoogleCalendar
+from .. import Batch, Pull, Unreadable
 from ..listing import Listing, changes, event_ref, horizon, series_ref, view
 from .client import Client, Json, fetch, link_to, pages
 from .login import CONNECT

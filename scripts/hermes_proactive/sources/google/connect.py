@@ -9,7 +9,7 @@ import click
 from ...accounts import link
 from ...presence.probe import has_desktop
 from ...runtime import Runtime
-from ...settings.google import GoogleCalendar, GoogleSource
+from ...settings.sources import GoogleCalendar, GoogleSource
 from ...wiring import secrets_of
 from ...wording.neutral import visible
 from . import login as logins

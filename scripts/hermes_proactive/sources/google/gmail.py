@@ -16,7 +16,7 @@ from googleapiclient.errors import HttpError
 
 from ...errors import Problem
 from ...settings import Settings
-from ..base import Arrival, Batch, Cursor, Pull, Unreadable, opaque
+from .. import Arrival, Batch, Cursor, Pull, Unreadable, opaque
 from ..mime import check_size, parse_mail
 from .client import Client, Json, fetch, link_to, pages
 

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field, replace
 
 from ...errors import SourceProblem
 from ...home import Home
-from ...ports import Secrets
-from ..base import opaque
+from ...runtime import Secrets
+from .. import opaque
 
 SCOPE_PREFIX = "https://www.googleapis.com/auth/"
 CONNECT = "hermes-proactive connect google"

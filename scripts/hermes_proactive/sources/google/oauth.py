@@ -19,8 +19,8 @@ from oauthlib.oauth2 import OAuth2Error  # type: ignore[import-untyped]
 
 from ...errors import Problem
 from ...home import Home
-from ...ports import Secrets
-from ..base import opaque
+from ...runtime import Secrets
+from .. import opaque
 from . import login as logins
 from .login import CONNECT, SCOPE_PREFIX, Login
 

@@ -4,11 +4,11 @@ import shlex
 from collections.abc import Iterator
 
 from ...errors import SourceProblem
-from ...ports import Secrets
 from ...records import Owner
+from ...runtime import Secrets
 from ...settings import Settings
-from ...settings.remote import ImapSource
-from ..base import Batch, Pull, Source, opaque
+from ...settings.sources import ImapSource
+from .. import Batch, Pull, Source, opaque
 
 
 def imap_source(entry: ImapSource, settings: Settings, owner: Owner, secrets: Secrets) -> Source:

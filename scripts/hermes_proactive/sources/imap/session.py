@@ -9,7 +9,7 @@ from imapclient import IMAPClient
 
 from ... import __version__
 from ...errors import SourceProblem
-from ...settings.remote import ImapSource
+from ...settings.sources import ImapSource
 from ..folders import folder_role
 
 _PASSING = re.compile(r"UNAVAILABLE|INUSE|\[LIMIT|SERVERBUG|too many|try (again )?later|temporar", re.I)

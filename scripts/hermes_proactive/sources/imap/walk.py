@@ -14,7 +14,7 @@ from imapclient import IMAPClient
 from ...errors import Problem
 from ...reading.origin import by_headers
 from ...records import Address, Mail, Owner
-from ..base import Arrival, Batch, Cursor, Pull, Unreadable, opaque
+from .. import Arrival, Batch, Cursor, Pull, Unreadable, opaque
 from ..limits import TEXT_BYTES
 from ..mime import parse_mail
 from .session import folders

@@ -1,11 +1,13 @@
-"""Asking Hermes's own Python what its command line cannot tell."""
+"""What only Hermes's own Python can do: tell how it is set up, write our one memory entry, and ask the model."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass
 
-from .hermes import Hermes
+from ..home import Home
+from .hermes import Hermes, find_hermes
 
-_ASK = """
+_SURVEY = """
 import json, os
 from hermes_cli.send_cmd import _load_hermes_env
 _load_hermes_env()
@@ -61,5 +63,47 @@ class Survey:
 def survey(hermes: Hermes | None) -> Survey | None:
     """None when Hermes's Python cannot be asked."""
     with suppress(TypeError):
-        return Survey(**hermes.ask(_ASK)) if hermes else None
+        return Survey(**hermes.ask(_SURVEY)) if hermes else None
     return None
+
+
+MARK = "Kept in hermes-proactive: "
+# Removed first: what was forgotten must go even if the new text is refused.
+_REMEMBER = """
+import json, sys
+from tools.memory_tool import load_on_disk_store
+old, text = json.load(sys.stdin)
+store = load_on_disk_store()
+if all([store.remove("memory", entry)["success"] for entry in old]) and text:
+    store.add("memory", text)
+"""
+
+
+def our_entries(home: Home) -> list[str]:
+    path = home.root / "memories" / "MEMORY.md"
+    entries = path.read_text("utf-8", "replace").split("\n§\n") if path.exists() else []
+    return [entry for entry in map(str.strip, entries) if entry.startswith(MARK)]
+
+
+def write_entry(home: Home, text: str) -> None:
+    """Empty text removes it. Check the effect."""
+    if hermes := find_hermes(home):
+        hermes.ask(_REMEMBER, json.dumps([our_entries(home), text]))
+
+
+_COMPLETE = """
+import json, sys
+from hermes_cli.env_loader import load_hermes_dotenv
+load_hermes_dotenv()
+from agent.auxiliary_client import call_llm
+answer = call_llm(messages=[{"role": "user", "content": sys.stdin.read()}], max_tokens=1000, timeout=25)
+print(json.dumps(answer.choices[0].message.content or ""))
+"""
+
+
+@dataclass(frozen=True)
+class HermesModel:
+    hermes: Hermes
+
+    def complete(self, prompt: str) -> str | None:
+        return str(self.hermes.ask(_COMPLETE, prompt, 30) or "") or None
