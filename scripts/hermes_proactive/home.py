@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
@@ -10,46 +9,21 @@ PACKAGE = Path(__file__).resolve().parent
 SHIPPED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent.parent
 
 
-@dataclass(frozen=True)
 class Home:
     """One Hermes profile."""
 
-    root: Path
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.state = state = root / "proactive"
+        self.config, self.store, self.log = state / "config.json", state / "store.db", state / "proactive.log"
+        self.templates, self.backups = state / "templates", state / "backups"
+        self.run = state / "run"  # locks and wake-up times: impersonal, and safe to delete while no job runs
 
     @classmethod
     def current(cls) -> "Home":
         local = os.getenv("LOCALAPPDATA") if os.name == "nt" else None
         default = Path(local, "hermes") if local else Path("~/.hermes")
         return cls(Path(os.getenv("HERMES_HOME") or default).expanduser().resolve())
-
-    @property
-    def state(self) -> Path:
-        return self.root / "proactive"
-
-    @property
-    def config(self) -> Path:
-        return self.state / "config.json"
-
-    @property
-    def store(self) -> Path:
-        return self.state / "store.db"
-
-    @property
-    def templates(self) -> Path:
-        return self.state / "templates"
-
-    @property
-    def backups(self) -> Path:
-        return self.state / "backups"
-
-    @property
-    def run(self) -> Path:
-        """Locks and wake-up times: impersonal, and safe to delete while no job runs."""
-        return self.state / "run"
-
-    @property
-    def log(self) -> Path:
-        return self.state / "proactive.log"
 
     def create(self) -> None:
         for folder in (self.state, self.run):

@@ -1,13 +1,14 @@
 """Shadow, pause, and who the owner is in the chat."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
+from .records import frozen
 from .runtime import Runtime
 from .store import Store
 
 
-@dataclass(frozen=True)
+@frozen
 class Pin:
     """The one sender who is obeyed. `chat_id` is empty until they have written from a private chat."""
 

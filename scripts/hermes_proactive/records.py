@@ -6,21 +6,27 @@ Plain values, stored as JSON, so a new field needs a default. Every datetime is 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, TypeVar, dataclass_transform
 
+T = TypeVar("T")
 Language = Literal["en", "ko", "zh", "fr"]
 LoopKind = Literal["reply_owed", "promise", "waiting"]
 Response = Literal["accepted", "tentative", "declined", "needsAction"]
 EventType = Literal["default", "birthday", "focusTime", "outOfOffice", "workingLocation"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass_transform(frozen_default=True)
+def frozen(cls: type[T]) -> type[T]:
+    return dataclass(frozen=True, slots=True)(cls)
+
+
+@frozen
 class Address:
     email: str  # lower case
     name: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Envelope:
     """The headers of a mail that are kept."""
 
@@ -34,7 +40,7 @@ class Envelope:
     parents: tuple[str, ...] = ()  # References, then In-Reply-To
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Mail:
     """A whole message. It lives only until it has been read, and is never stored."""
 
@@ -48,7 +54,7 @@ class Mail:
     draft: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Due:
     """A deadline: a day, and a moment only when one was named."""
 
@@ -59,7 +65,7 @@ class Due:
         return (self.at or self.day).isoformat()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Loop:
     """Where one kind of commitment stands in one thread."""
 
@@ -78,7 +84,7 @@ class Loop:
     by_owner: bool = False  # whether `quote` is the owner's own sentence
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Event:
     """One occurrence in one calendar."""
 
@@ -98,7 +104,7 @@ class Event:
     handle: Mapping[str, str] = field(default_factory=dict)  # what the provider needs in order to write to it
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Owner:
     """Who the owner is, as far as reading and sources need to know."""
 
@@ -118,7 +124,7 @@ COMPANION_KINDS = ("back_home", "late_night", "new_app", "topic_habit", "topic_d
 UNNUMBERED_KINDS = ("notice", *COMPANION_KINDS)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Snooze:
     until: datetime
     lane: Literal["digest", "nudge"]  # how it comes back
@@ -179,7 +185,7 @@ class Item:
         return replace(self, state="snoozed", snooze=snooze)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Revision:
     """An item as one change left it."""
 
@@ -190,7 +196,7 @@ class Revision:
     item: Item
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Person:
     address: Address
     known: bool = False  # the owner has written to them
@@ -201,7 +207,7 @@ class Person:
     waiting_days: int | None = None  # and how many to allow before saying so
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Entry:
     """One item in one message, and the occasions that saying it uses up."""
 
@@ -210,7 +216,7 @@ class Entry:
     unsure: bool = False  # an earlier message about it may not have arrived
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Message:
     lane: Lane
     entries: tuple[Entry, ...]
@@ -218,7 +224,7 @@ class Message:
     counted: bool = True  # against its lane's budget; reminders are not
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Posting:
     """A message in the outbox."""
 
@@ -231,7 +237,7 @@ class Posting:
     platform_id: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Mark:
     """One occasion that has been used."""
 
@@ -240,13 +246,13 @@ class Mark:
     unknown: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Decision:
     reason: str
     until: datetime | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Mode:
     active: bool = False  # False is shadow
     paused_until: datetime | None = None

@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from .errors import Problem
 from .home import Home
-from .records import Owner
+from .records import Owner, frozen
 from .schedule import Schedule
 from .settings import Settings
 from .settings.load import read_settings
@@ -19,7 +19,7 @@ from .turns import Turns
 Clock = Callable[[], datetime]  # aware, in UTC
 
 
-@dataclass(frozen=True)
+@frozen
 class Receipt:
     """`not_sent` only when that is certain: it is the one outcome that allows another try."""
 

@@ -6,7 +6,8 @@ from datetime import datetime
 from pathlib import Path
 
 from .jobs.sync import read_batch
-from .reading import Letter, fold
+from .reading import fold
+from .reading.letter import Letter
 from .records import Event, Item, Person
 from .runtime import owner_of
 from .schedule import Schedule

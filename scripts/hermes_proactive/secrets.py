@@ -3,11 +3,11 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import Problem
 from .home import write_private
+from .records import frozen
 from .runtime import Secrets
 
 KEYRING = "keyring"
@@ -27,7 +27,7 @@ def _reaching_keyring() -> Iterator[None]:
         ) from error
 
 
-@dataclass(frozen=True)
+@frozen
 class KeyringSecrets:
     profile: str
 
@@ -58,7 +58,7 @@ class KeyringSecrets:
                 keyring.delete_password(SERVICE, f"{self.profile}/{name}")
 
 
-@dataclass(frozen=True)
+@frozen
 class FileSecrets:
     """One file for each secret."""
 

@@ -10,7 +10,7 @@ from os import environ
 import pytest
 
 from hermes_proactive.actions import google as writer
-from hermes_proactive.actions.ledger import overview, void_all
+from hermes_proactive.actions.ledger import void_all
 from hermes_proactive.settings.load import update_settings
 from hermes_proactive.sources.google.login import load_login, write_secret
 from hermes_proactive.wiring import secrets_of, start_executor
@@ -44,7 +44,7 @@ def test_the_real_child_sends_once_and_the_item_closes(asked):
     assert [call.scopes for call in asked.writes] == [("gmail.compose", "calendar.events")]
     assert not asked.runtime.store.items.open("reply_owed")
     assert not notices(asked)
-    assert [(one.number, one.verb, one.state) for one in overview(asked.runtime.store)] == [(1, "send", "sent")]
+    assert [(one.number, one.write.verb, one.state) for one in asked.ledger.select()] == [(1, "send", "sent")]
 
 
 FAULTS = {

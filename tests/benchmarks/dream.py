@@ -58,7 +58,7 @@ def reply(item, rng):
 def simulate(seed, learning):
     """Nudged requests by week and by whether they were wanted, and the promises made and said in time."""
     rng, counts, said, read = random.Random(seed), Counter(), set(), 0
-    off = nullcontext() if learning else patch("hermes_proactive.dreaming.passes.learn", return_value=[])
+    off = nullcontext() if learning else patch("hermes_proactive.dreaming.passes.run_pass", return_value=None)
     with off, staged(scenario(rng)) as player:
         stage = player.stage
         while (week := (stage.now.replace(tzinfo=None) - START).days // 7) < WEEKS:

@@ -181,11 +181,11 @@ def test_a_pass_is_whole_or_nothing_and_runs_once(monkeypatch):
         stage, runtime = player.stage, player.stage.runtime
         stage.now += timedelta(days=30)
         before = list(runtime.store.connection.iterdump())
-        shown = passes.learn(runtime, dry_run=True)
+        shown = passes.run_pass(runtime, dry_run=True)
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
             patch.setattr(week, "look_back", lambda *_: 1 / 0)
-            passes.learn(runtime)
+            passes.run_pass(runtime)
         assert list(runtime.store.connection.iterdump()) == before
         assert "tom@becker.example counts 95%: 1 dropped" in shown
-        assert passes.learn(runtime) == shown == runtime.store.shelf("ledger", Pass).latest().lines()
-        assert passes.learn(runtime) == []
+        assert passes.run_pass(runtime) == shown == runtime.store.shelf("ledger", Pass).latest()
+        assert passes.run_pass(runtime) is None

@@ -74,7 +74,7 @@ def test_a_disconnected_source_takes_its_sentences_and_open_claims_with_it(tmp_p
         for health in runtime.store.health.all():
             remove_source(runtime, health.key, erase=True)
         assert "Happy birthday" not in stored_text(runtime)
-        passes.learn(runtime)
+        passes.run_pass(runtime)
         assert [claim.state for claim in Study(runtime).claims.all()] == ["kept"]
 
 

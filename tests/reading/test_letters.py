@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from hermes_proactive.cli import cli
-from hermes_proactive.reading import Letter, fold, read
+from hermes_proactive.reading import fold, read
 from hermes_proactive.reading.languages import language
+from hermes_proactive.reading.letter import Letter
 from hermes_proactive.reading.text import plain
 from tests.reading.samples import DANA, HOSTILE, MONDAY, OWNER, TOM, hostile_mail, mail
 

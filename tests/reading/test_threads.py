@@ -3,17 +3,20 @@ from itertools import permutations
 
 import pytest
 
-from hermes_proactive.reading import CONFIDENT, STEPS, fold, read
+from hermes_proactive.reading import fold, read
+from hermes_proactive.reading.letter import CLOSING_STEPS, CONFIDENT
 from tests.benchmarks.reading_quality import open_loops
 from tests.reading.samples import DANA, LENA, OWNER, TOM, exchange, mail, threads
 
 ASK = "Could you send me the contract by 17:03 on Thursday?"
 PROMISE = "I'll send you the quote by Thursday."
 
+OPEN_STEPS = ("asked", "promised", "acknowledged", "chased", "rescheduled", "bounced")
+
 
 def states(letters, owner=OWNER):
     loops = fold(letters, owner)
-    assert all(loop.step in STEPS for loop in loops)
+    assert all(loop.step in (OPEN_STEPS if loop.open else CLOSING_STEPS) for loop in loops)
     return {loop.kind: (loop.open, loop.step) for loop in loops}
 
 

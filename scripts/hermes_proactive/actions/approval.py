@@ -57,7 +57,7 @@ def issue(runtime: Runtime, proposal: Proposal, sender: Sender) -> str:
 def redeem(runtime: Runtime, sender: Sender, typed: str) -> Proposal | None:
     """The proposal that a code is or was for. A wrong one counts against every live code. Inside a transaction."""
     ledger, now, code = Ledger(runtime.store), runtime.clock(), "".join(filter(str.isalnum, typed)).upper()
-    coded = [one for one in ledger.select("at > ? OR state = 'proposed'", (now - DAY).timestamp()) if one.seal]
+    coded = [one for one in ledger.select("at > ? OR state = 'proposed'", now - DAY) if one.seal]
     for one in coded:
         if hmac.compare_digest(one.seal, _seal(runtime, one, sender, code)):
             return one

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from pydantic_core import to_json
 
-from ..records import Address, Event
+from ..records import Address, Event, frozen
 from ..runtime import Receipt
 from ..store import Store
 from ..store.database import Param, Table
@@ -84,7 +84,7 @@ class Refusal(Exception):
         self.block, self.values = block, values
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """Impersonal, so that forgetting someone leaves the chain whole."""
 
@@ -122,7 +122,7 @@ class Ledger:
         return self._store.blind("write", to_json(write).decode())
 
     def put(self, proposal: Proposal) -> Proposal:
-        self.table.put(proposal.id, proposal, lane="write", state=proposal.state, at=proposal.at.timestamp())
+        self.table.put(proposal.id, proposal, lane="write", state=proposal.state, at=proposal.at)
         return proposal
 
     def advance(self, proposal: Proposal, state: State, actor: str, now: datetime, reason: str = "") -> Proposal:
@@ -151,23 +151,6 @@ class Ledger:
                 return steps, n
             before = step
         return steps, None if head == before else len(steps) + 1
-
-
-@dataclass(frozen=True)
-class Summary:
-    number: int | None
-    verb: str
-    state: str
-    time: datetime
-    summary: str  # foreign text
-
-
-def overview(store: Store) -> list[Summary]:
-    """Newest first."""
-    return [
-        Summary(one.number, one.write.verb, one.state, one.at, one.write.title)
-        for one in reversed(Ledger(store).select())
-    ]
 
 
 def void_all(store: Store, now: datetime) -> None:

@@ -10,7 +10,7 @@ from .ledger import UNDER_WAY, Ledger
 
 def after_sync(runtime: Runtime) -> None:
     ledger, now = Ledger(runtime.store), runtime.clock()
-    for one in ledger.select(f"state IN {UNDER_WAY} OR at > ?", (now - 3 * DAY).timestamp()):
+    for one in ledger.select(f"state IN {UNDER_WAY} OR at > ?", now - 3 * DAY):
         if one.state in UNDER_WAY:
             runtime.start_executor(runtime, one.id)
         # A fresh result is left to the `go` that is waiting for it.

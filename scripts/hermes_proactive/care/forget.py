@@ -3,10 +3,10 @@
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..errors import Problem
-from ..records import Address
+from ..records import Address, frozen
 from ..runtime import Runtime
 from ..store import Store
 from ..store.copies import opened_rows, scrub, write_backup
@@ -19,7 +19,7 @@ _ADDRESS = re.compile(r'\{"email":"([^"\\]*)","name":"([^"\\]*)"\}')
 _OWNERS_OWN = "shelf IN ('settings', 'health', 'pin', 'mode')"
 
 
-@dataclass(frozen=True)
+@frozen
 class Found:
     terms: Sequence[str]  # addresses and full names, in lower case
     rows: dict[str, list[str | int]]  # by table

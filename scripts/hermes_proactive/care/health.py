@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 import psutil
 
-from ..actions.ledger import overview
+from ..actions.ledger import Ledger
 from ..errors import Problem
 from ..home import Home
 from ..host import cron
 from ..host.facts import facts_path, read_facts
 from ..mode import pinned_owner
+from ..records import frozen
 from ..runtime import Runtime
 from ..schedule import DAY, minutes
 from ..secrets import KEYRING
@@ -29,7 +29,7 @@ DOCTOR = "Run: hermes-proactive doctor"
 RESTART = "Start or restart Hermes's gateway."
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     """Only `name`, `detail` and a source's `fix` can hold personal text."""
 
@@ -123,8 +123,8 @@ def _messages(runtime: Runtime, now: datetime) -> Iterator[Part]:
 
 
 def _writes(runtime: Runtime, now: datetime) -> Part:
-    recent = [write for write in overview(runtime.store) if now - write.time < 7 * DAY]
-    if any(write.state in ("queued", "claimed") and now - write.time > minutes(10) for write in recent):
+    recent = [write for write in Ledger(runtime.store).select() if now - write.at < 7 * DAY]
+    if any(write.state in ("queued", "claimed") and now - write.at > minutes(10) for write in recent):
         return Part("writes", "stale", "stuck", RESTART)
     if any(write.state == "unknown" for write in recent):
         return Part("writes", "degraded", "outcome_unknown", "Look in your sent mail or calendar. It is not retried.")

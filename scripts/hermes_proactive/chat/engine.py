@@ -1,7 +1,7 @@
 """Carry out one request, for the owner or the agent. Every change can be taken back."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime, time
 from functools import partial
 from uuid import uuid4
@@ -12,7 +12,7 @@ from ..actions import replies
 from ..dreaming import review
 from ..presence import sleep
 from ..reading import find_when
-from ..records import Item, Person, Snooze
+from ..records import Item, Person, Snooze, frozen
 from ..runtime import Runtime
 from ..schedule import DAY
 from ..settings.load import update_settings
@@ -30,7 +30,7 @@ _LEAD_IN = r"(?i)^(?:(?:remind )?me (?:to|about|of)|to|rappelle-moi de) |^(?:提
 _DAY_COUNT = r"(?i)(?:\d|\ba|\bune?) ?(?:d|days?|w|weeks?|j|jours?|semaines?|일|주|天|周)(?:간|동안)?$"
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     verb: str
     item: int = 0

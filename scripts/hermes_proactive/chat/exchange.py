@@ -1,17 +1,16 @@
 """What a reply asks for, and what it is answered with."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
 
-from ..records import Item
+from ..records import Item, frozen
 from ..runtime import Runtime
 from ..wording.compose import ONE_PIECE, voice_of
 from ..wording.lines import line, show_stored
 from ..wording.neutral import Worded
 
 
-@dataclass(frozen=True)
+@frozen
 class Incoming:
     """A message from anyone whom Hermes lets in."""
 
@@ -26,7 +25,7 @@ class Incoming:
     chatted_at: float = 0  # when the owner and the agent last talked
 
 
-@dataclass(frozen=True)
+@frozen
 class Sender:
     """The pinned owner in the pinned private chat; nobody else gets this far."""
 
@@ -36,7 +35,7 @@ class Sender:
     proven: bool  # the platform vouches for `user_id`
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     verb: str  # in English, whatever was typed
     item: Item | None = None
@@ -48,7 +47,7 @@ class Request:
         return "owner" if self.sender else "agent"
 
 
-@dataclass(frozen=True)
+@frozen
 class Answer:
     """Each part is one message, sent only once the part before it was acknowledged."""
 

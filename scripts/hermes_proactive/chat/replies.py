@@ -1,7 +1,6 @@
 """Who is obeyed, which texts are ours, and which items they mean."""
 
 import hashlib
-from dataclasses import dataclass
 from datetime import datetime
 
 from ..actions.events import begins_with_time, names_event
@@ -10,7 +9,7 @@ from ..errors import Problem
 from ..mode import pin_owner, pinned_owner
 from ..presence.sleep import heard
 from ..reading import find_when
-from ..records import Item
+from ..records import Item, frozen
 from ..runtime import Runtime
 from ..schedule import DAY, minutes
 from ..wording.neutral import neutral
@@ -23,7 +22,7 @@ PROVEN = ("telegram", "discord", "slack", "signal", "whatsapp", "matrix", "matte
 FOLLOWS, QUOTABLE = minutes(30), 30 * DAY
 
 
-@dataclass(frozen=True)
+@frozen
 class Said:
     at: datetime
     items: tuple[int, ...]

@@ -1,6 +1,7 @@
 """Commands for every day: what is open and why, what is known, and the settings."""
 
 import json
+from dataclasses import asdict
 from functools import reduce
 from typing import Any
 
@@ -115,7 +116,9 @@ def audit(as_json: bool) -> None:
         steps, broken = Ledger(runtime.store).trail()
     for one in steps:
         emit(
-            vars(one) if as_json else f"{one.at}  item {one.number} v{one.version} {one.verb}: {one.step} ({one.actor})"
+            asdict(one)
+            if as_json
+            else f"{one.at}  item {one.number} v{one.version} {one.verb}: {one.step} ({one.actor})"
         )
     if broken:
         raise Problem("audit_broken", f"Step {broken} of the trail was changed or removed.", "Compare with a backup.")

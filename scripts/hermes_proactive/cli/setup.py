@@ -158,7 +158,7 @@ def adopt() -> None:
     home = Home.current()
     binding, settings = read_binding(home.store), read_settings(home.config)
     old = Home(Path(binding.home).resolve())
-    if old != home and old.store.exists() and read_binding(old.store).profile == binding.profile:
+    if old.root != home.root and old.store.exists() and read_binding(old.store).profile == binding.profile:
         cause = f"The original is still in {old.root}, and two copies would say everything twice."
         raise Problem("original_exists", cause, f"Delete {old.state} first, or delete {home.state} and run setup.")
     rebind(home)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, time
 from typing import Any, NamedTuple
 
-from ..actions import ledger
+from ..actions.ledger import Ledger
 from ..care.health import parts
 from ..chat.inbox import sections
 from ..home import Home
@@ -83,11 +83,14 @@ class View:
             health = store.health.get(source.key)
             name = source.label if reveal else f"Source {number} ({source.medium})"
             sources.append((name, health and health.read_at, is_fresh(health, settings, now)))
-        found, writes = parts(runtime), [one for one in ledger.overview(store) if now - one.time < 30 * DAY]
+        found, proposals = parts(runtime), Ledger(store).select("at > ?", now - 30 * DAY)
+        writes = [
+            (one.number, f"{one.write.verb.capitalize()} {one.write.title if reveal else ''}", one.at, one.state)
+            for one in reversed(proposals)
+        ]
         if not reveal:
             fix = "Run: hermes-proactive status"
             found = [replace(one, name="", detail="", fix=fix if one.name else one.fix) for one in found]
-            writes = [replace(one, summary="") for one in writes]
             presence = replace(presence, habits=presence.habits and replace(presence.habits, apps=()))
         return {
             "voice": voice,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ..reading import Letter
+from ..reading.letter import Letter
 from ..reading.people import named
 from ..records import Address, Event, Item, Owner
 from ..schedule import DAY, Schedule

@@ -76,21 +76,15 @@ def run_pass(runtime: Runtime, *, dry_run: bool = False) -> Pass | None:
     return entry
 
 
-def learn(runtime: Runtime, *, dry_run: bool = False) -> list[str]:
-    """The ledger lines of the pass that was due; none if none was."""
-    entry = run_pass(runtime, dry_run=dry_run)
-    return entry.lines() if entry else []
-
-
 def micro(runtime: Runtime) -> None:
     """After a sync. It catches up the night too, so that the first digest after a sleep has its items."""
     if runtime.settings.dream.project:
         run_due(runtime)
     else:
-        learn(runtime)
+        run_pass(runtime)
 
 
 def run_due(runtime: Runtime) -> None:
-    learn(runtime)
+    run_pass(runtime)
     with suppress(Problem):  # `memory` reports it
         project(runtime, patient=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, NamedTuple
 
-from ..records import Address
+from ..records import Address, frozen
 
 ClaimState = Literal["open", "kept", "dropped", "unanswered", "moot"]
 PassName = Literal["micro", "night", "weekly"]
@@ -67,7 +67,7 @@ class Priority(_Claim):
 Claim = Birthday | MeetingTime | Mute | Priority
 
 
-@dataclass(frozen=True)
+@frozen
 class Habit:
     """How fast one side answers the other."""
 
@@ -78,7 +78,7 @@ class Habit:
     last_at: datetime
 
 
-@dataclass(frozen=True)
+@frozen
 class Progress:
     """What the last pass had seen. Another is due when any of it differs."""
 
@@ -88,7 +88,7 @@ class Progress:
     calendar_sum: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Pass:
     """One entry of the ledger."""
 

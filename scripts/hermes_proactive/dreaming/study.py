@@ -32,7 +32,7 @@ def episodes(store: Store, since: datetime) -> list[tuple[Item, datetime | None]
     """Each episode of an item as it last stood, so that what was undone is gone, and when it was first said."""
     sql = "SELECT item, CAST(beat AS INT), min(at) FROM marks WHERE state = 'sent' GROUP BY 1, 2"
     said = {(item, episode): moment(at) for item, episode, at in store.execute(sql)}
-    revisions = store.items.revision_table.select("at > ? ORDER BY id", since.timestamp())
+    revisions = store.items.revision_table.select("at > ? ORDER BY id", since)
     last = {(revision.item.id, revision.item.episode): revision.item for revision in revisions}
     return [(item, said.get(episode)) for episode, item in last.items()]
 
@@ -41,7 +41,7 @@ def really_closed_at(store: Store, item: Item) -> datetime | None:
     """A mail settled it when it was sent, however late it was read."""
     if item.closed_by != "source" or not item.last_at:
         return item.closed_at
-    sent = store.value("SELECT min(at) FROM letters WHERE thread = ? AND at > ?", item.thread, item.last_at.timestamp())
+    sent = store.value("SELECT min(at) FROM letters WHERE thread = ? AND at > ?", item.thread, item.last_at)
     return moment(sent) if sent else item.closed_at
 
 

@@ -1,10 +1,9 @@
 """The state of one pass, and everything that makes a ready item wait: a hold answers with its reason, or None."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
-from ..records import LOOP_KINDS, Decision, Entry, Item, Lane, Message
+from ..records import LOOP_KINDS, Decision, Entry, Item, Lane, Message, frozen
 from ..schedule import DAY, Schedule, minutes
 from ..settings import Settings
 from ..situations.beats import Beat, is_unsure
@@ -56,15 +55,6 @@ def overflowed(beat: Beat, view: View, schedule: Schedule, now: datetime) -> boo
     return now < digest and in_time and met and used >= settings.nudges_per_day
 
 
-def spent(lane: Lane, per_day: int, gap_minutes: int, view: View, schedule: Schedule, now: datetime) -> Decision | None:
-    times, today = _times(lane, view), schedule.day(now)
-    if sum(schedule.day(at) == today for at in times) >= per_day:
-        return Decision("budget", schedule.at(today + DAY))
-    # By distance, so that a clock set back neither skips the gap nor stretches it.
-    near = [at + minutes(gap_minutes) for at in times if abs(now - at) < minutes(gap_minutes)]
-    return Decision("cooldown", max(near)) if near else None
-
-
 def moment_hold(item: Item, beat: Beat, view: View, schedule: Schedule, now: datetime) -> Decision | None:
     """A bad moment for this nudge: just said, in a meeting, busy or away. Each has its limit."""
     settings = schedule.settings
@@ -82,7 +72,7 @@ def moment_hold(item: Item, beat: Beat, view: View, schedule: Schedule, now: dat
     return max((hold for hold in holds if hold.until and now < hold.until), key=lambda h: h.until or now, default=None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Ready:
     item: Item
     beats: tuple[Beat, ...]
@@ -125,4 +115,9 @@ class Pass:
             self.ready = [ready for ready in self.ready if ready.item.id not in taken]
 
     def spent(self, lane: Lane, per_day: int, gap_minutes: int = 0) -> Decision | None:
-        return spent(lane, per_day, gap_minutes, self.view, self.schedule, self.now)
+        times, today, gap = _times(lane, self.view), self.schedule.day(self.now), minutes(gap_minutes)
+        if sum(self.schedule.day(at) == today for at in times) >= per_day:
+            return Decision("budget", self.schedule.at(today + DAY))
+        # By distance, so that a clock set back neither skips the gap nor stretches it.
+        near = [at + gap for at in times if abs(self.now - at) < gap]
+        return Decision("cooldown", max(near)) if near else None

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from ..reading import CONFIDENT
+from ..reading.letter import CONFIDENT
 from ..records import LOOP_KINDS, Item, Person
 from ..schedule import Schedule
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from ..records import Decision, Event, Item, Mark, Message, Mode, Person, Posting
+from ..records import Decision, Event, Item, Mark, Message, Mode, Person, Posting, frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Attention:
     state: Literal["unknown", "active", "away", "busy", "remote"] = "unknown"
     asleep: bool = False  # the owner said good night
@@ -30,7 +30,7 @@ class View:
         return self.people.get(item.person.email) if item.person else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     messages: tuple[Message, ...]
     decisions: Mapping[int, Decision]  # one for every item

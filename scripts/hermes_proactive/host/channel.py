@@ -3,10 +3,10 @@
 import json
 import re
 import subprocess
-from dataclasses import dataclass
 from typing import Any
 
 from ..home import Home
+from ..records import frozen
 from ..runtime import Channel, Receipt
 from .hermes import find_hermes
 
@@ -35,7 +35,7 @@ class Console:
         return Receipt("sent")
 
 
-@dataclass(frozen=True)
+@frozen
 class HermesChannel:
     home: Home
     target: str

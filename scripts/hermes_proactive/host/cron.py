@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from ..errors import Problem
 from ..home import Home
+from ..records import frozen
 from .hermes import RETRY, Hermes
 
 Entry = dict[str, Any]  # one job, as Hermes stores it
 
 
-@dataclass(frozen=True)
+@frozen
 class CronJob:
     """A script that runs without the agent, and whose output goes nowhere."""
 

@@ -1,14 +1,15 @@
 """`install.json`: where things are on this machine. Impersonal, and read by the launchers too."""
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, field, fields
 from pathlib import Path
 from typing import Any
 
 from ..home import Home, write_private
+from ..records import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Facts:
     """Replaced in one step, so that the interpreter and the code always change together."""
 

@@ -6,20 +6,20 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
 from os import environ, pathsep
 from pathlib import Path
 from typing import Any
 
 from ..errors import Problem
 from ..home import Home
+from ..records import frozen
 from .facts import read_facts
 
 RETRY = "\nMend that, then run set-up again."
 NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
-@dataclass(frozen=True)
+@frozen
 class Hermes:
     executable: str
     home: Home

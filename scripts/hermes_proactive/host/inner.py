@@ -2,9 +2,9 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
 
 from ..home import Home
+from ..records import frozen
 from .hermes import Hermes, find_hermes
 
 _SURVEY = """
@@ -28,7 +28,7 @@ print(json.dumps({
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class Survey:
     homes: dict[str, str | None]  # each enabled platform, and its home chat
     users: dict[str, list[str]]  # who may write to the agent there
@@ -101,7 +101,7 @@ print(json.dumps(answer.choices[0].message.content or ""))
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class HermesModel:
     hermes: Hermes
 

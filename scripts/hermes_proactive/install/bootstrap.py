@@ -33,7 +33,7 @@ def prepare() -> Path:
         return ensure_venv(SHIPPED / ".venv", [SHIPPED / "scripts" / "requirements.txt"], SHIPPED / "scripts")
     released = (SHIPPED / ORIGIN).exists()
     home = Home(SHIPPED.parents[2] if released else Path(profile_of(str(SHIPPED))))
-    if released and os.getenv("HERMES_HOME") and Home.current() != home:
+    if released and os.getenv("HERMES_HOME") and Home.current().root != home.root:
         raise Problem("other_profile", f"This command is for {home.root}, but HERMES_HOME names another profile.")
     os.putenv("HERMES_HOME", str(home.root))
     home.create()

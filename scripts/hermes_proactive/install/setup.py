@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,7 +16,7 @@ from ..home import Home
 from ..host.channel import CONSOLE
 from ..host.hermes import Hermes
 from ..host.inner import Survey
-from ..records import Language
+from ..records import Language, frozen
 from ..runtime import Receipt, Runtime
 from ..settings import Settings
 from ..settings.load import parse_settings, read_settings
@@ -25,7 +25,7 @@ from ..wiring import Place
 _GROUP = r"telegram:-|signal:group|slack:[CG]|whatsapp:.*@g\.us"  # elsewhere only a reply shows it
 
 
-@dataclass(frozen=True)
+@frozen
 class Answers:
     """What the owner gave this time. Whatever is left out stays as it is."""
 

@@ -1,11 +1,11 @@
 """Recheck, word, send, and record the result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..gate import decide
 from ..log import log
-from ..records import Item, Posting
+from ..records import Item, Posting, frozen
 from ..runtime import Receipt, Runtime
 from ..schedule import minutes
 from ..world.view import gate_view
@@ -16,7 +16,7 @@ RETRY_MINUTES = (1, 2, 5)
 MESSAGES_A_RUN = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Prepared:
     posting: Posting
     items: Sequence[Item | None]  # as they were when it was worded

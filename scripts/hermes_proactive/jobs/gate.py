@@ -26,11 +26,11 @@ def _caught_up(runtime: Runtime) -> bool:
     tries = (runtime.store.health.get(source.key) for source in runtime.sources)
     if all(health and health.tried_at and abs(now - health.tried_at) < limit for health in tries):
         return True
-    from ..dreaming.passes import learn
+    from ..dreaming.passes import run_pass
     from . import sync
 
     if synced := sync.run(runtime):
-        learn(runtime)  # the night's items belong in the first digest
+        run_pass(runtime)  # the night's items belong in the first digest
     return synced
 
 

@@ -8,7 +8,8 @@ from datetime import datetime
 
 from ..errors import Problem, SourceProblem
 from ..log import log, whereabouts
-from ..reading import Letter, read
+from ..reading import read
+from ..reading.letter import Letter
 from ..records import Owner
 from ..runtime import Runtime
 from ..schedule import DAY, minutes

@@ -1,7 +1,6 @@
 """From a look at the desktop, and the sleep mark, to what the gate needs to know."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date, datetime, time
 from fnmatch import fnmatchcase
 from typing import Literal
@@ -9,6 +8,7 @@ from typing import Literal
 from pydantic import AwareDatetime, BaseModel, Field
 
 from ..gate import Attention
+from ..records import frozen
 from ..schedule import DAY, Schedule, minutes
 from ..settings import Settings
 from ..settings.model import Presence
@@ -57,7 +57,7 @@ def state_of(snapshot: Snapshot, rules: Presence) -> State:
 STALE = minutes(3)
 
 
-@dataclass(frozen=True)
+@frozen
 class Span:
     """Consecutive snapshots that differ only in their time."""
 
@@ -69,7 +69,7 @@ class Span:
     minutes: int = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Seen:
     at: datetime
     span: Span  # the one under way

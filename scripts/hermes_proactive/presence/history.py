@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from ..records import frozen
 from ..schedule import DAY, Schedule, minutes
 from ..settings import Settings
 from ..store import Store
@@ -14,14 +14,14 @@ DAWN = timedelta(hours=5)  # a night belongs to the day before it
 LATE_MINUTES = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Summary:
     day: date
     sums: Counter[str]  # days, late nights, and minutes: at the desk, and from midnight to its first and last use
     apps: Counter[str]  # minutes
 
 
-@dataclass(frozen=True)
+@frozen
 class Habits:
     days: int
     desk_minutes: int  # on an average day
@@ -31,7 +31,7 @@ class Habits:
     apps: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Overview:
     state: str
     seen_at: datetime | None

@@ -52,6 +52,7 @@ def find_due(text: str, sent_at: datetime, owner: Owner) -> Due | None:
 
 
 def find_when(text: str, now: datetime, owner: Owner) -> When | None:
+    """For what the owner types: "3pm", "2h", "demain 15h30"."""
     found = _in_any_language(text, Setting(now.astimezone(ZoneInfo(owner.timezone)), owner, typed=True))
     best = max(found, key=lambda one: (not one.aside, one.start), default=None)
     if best is None or best.due is None:

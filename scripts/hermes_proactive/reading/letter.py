@@ -1,18 +1,15 @@
 """What is kept of a mail. These are stored as JSON, so a new field needs a default."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
-from ..records import Due, Envelope
+from ..records import Due, Envelope, frozen
 
-CONFIDENT = 0.75
+CONFIDENT = 0.75  # a loop below this is put as a question, and may not interrupt
 
-OPEN_STEPS = ("asked", "promised", "acknowledged", "chased", "rescheduled", "bounced")
 CLOSING_STEPS = ("answered", "delivered", "declined", "withdrawn", "handed_off", "became_promise")
-STEPS = OPEN_STEPS + CLOSING_STEPS
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Act:
     """One thing that a sentence does. `acts` lists the kinds."""
 
@@ -23,7 +20,7 @@ class Act:
     to: tuple[str, ...] = ()  # words that may be the name of whom it addresses, the nearest first
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Confirmation:
     """A meeting that a mail confirms for a day and a clock time."""
 
@@ -31,7 +28,7 @@ class Confirmation:
     quote: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Letter:
     """A mail after reading: its headers and the few sentences that beliefs rest on."""
 
@@ -47,7 +44,7 @@ class Letter:
     to_list: bool = False  # it went to a mailing list
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class When:
     """A time in typed text. `text[start:end]` is the phrase, with its preposition."""
 
@@ -56,7 +53,7 @@ class When:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Analysis:
     """What a bare text holds."""
 

@@ -18,6 +18,7 @@ _REPLY_TIME = timedelta(hours=20)
 
 
 def fold(letters: Sequence[Letter], owner: Owner) -> list[Loop]:
+    """Takes letters in any order, and gives at most one loop of each kind, closed ones included."""
     unique = {letter.envelope.message_id: letter for letter in letters if not letter.draft}
     ordered = sorted(
         unique.values(), key=lambda one: (one.envelope.sent_at, len(one.envelope.parents), one.envelope.message_id)

@@ -1,13 +1,13 @@
 """The virtual world that a scenario plays in: its clock, its edges, and what reached the owner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from ..home import Home
-from ..records import Item, Mode
+from ..records import Item, Mode, frozen
 from ..runtime import Receipt, Runtime, owner_of
 from ..settings.load import save_settings
 from ..sources import Source, opaque
@@ -19,7 +19,7 @@ from .scenario import EventStep, Link, MailStep, Scenario
 from .sources import Calendar, Mailbox, as_mail, message_id
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     """A message that reached the chat, or a write that reached the provider."""
 

@@ -1,16 +1,16 @@
 """When each kind of item is said. A beat is one occasion, and each is used at most once."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from ..records import COMPANION_KINDS, Item, Lane, Mark, Person
+from ..records import COMPANION_KINDS, Item, Lane, Mark, Person, frozen
 from ..schedule import DAY, Schedule, minutes
 
 UNSURE = "unsure"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Beat:
     """Beats that share a name are alternatives: using one uses them all."""
 
@@ -21,7 +21,7 @@ class Beat:
     deadline: datetime | None = None  # what a hold must not run up to
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Case:
     item: Item
     person: Person | None

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 
-from ..records import Due, Event, Item
+from ..records import Due, Event, Item, frozen
 from ..schedule import DAY, Schedule, minutes
 
 CALENDAR_KINDS = ("conflict", "invite", "occasion", "meeting_prep")
@@ -31,7 +31,7 @@ _OUT_OF_OFFICE = re.compile(
 _RESPONSES = ("declined", "accepted", "tentative", "needsAction")  # the first that any copy gives counts
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Slot:
     """One occurrence, from however many calendars hold it."""
 

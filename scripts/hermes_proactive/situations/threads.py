@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from ..reading import Letter
+from ..reading.letter import Letter
 from ..records import Item, Loop
 from ..schedule import DAY, Schedule
 

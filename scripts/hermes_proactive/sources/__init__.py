@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from typing import Any, Literal
 
-from ..records import Address, Event, Mail
+from ..records import Address, Event, Mail, frozen
 
 Cursor = Mapping[str, Any]  # JSON; stored encrypted; empty on the first pull
 
@@ -16,7 +16,7 @@ def opaque(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:24]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Arrival:
     ref: str  # unique within the source
     mail: Mail
@@ -24,14 +24,14 @@ class Arrival:
     handle: Mapping[str, str] = field(default_factory=dict)  # what the provider needs in order to reply
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Unreadable:
     ref: str
     name: str  # the file, or the place in it
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Batch:
     """Changes that are committed in one transaction together with `cursor`. Giving any of them twice is harmless."""
 
@@ -45,7 +45,7 @@ class Batch:
     aliases: tuple[str, ...] = ()  # further addresses of the owner
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Pull:
     """What a source is told before it reads."""
 
@@ -54,7 +54,7 @@ class Pull:
     known: Callable[[], set[str]]  # every ref committed so far; its cost grows with the mailbox, so not when idle
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Source:
     """`pull` yields what changed since the cursor, in batches of a few seconds' work at most.
 

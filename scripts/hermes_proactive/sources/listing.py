@@ -1,17 +1,17 @@
 """Turning everything that a calendar holds now into what has changed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from ..records import Event, Owner
+from ..records import Event, Owner, frozen
 from . import Batch, Cursor, Unreadable, opaque
 
 _DAYS_BACK = 2
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Listing:
     """One calendar. An unreadable ref is a series' ref, or the calendar's own name if none of it could be read."""
 

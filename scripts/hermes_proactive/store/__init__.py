@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ..records import Item, Mode, Person
+from ..records import Item, Mode, Person, T
 from .cipher import Keys
-from .database import Binding, Database, Shelf, T
+from .database import Binding, Database, Shelf
 from .items import Decisions, Items
 from .observations import Events, Health, Letters, Refs
 from .outbox import Outbox

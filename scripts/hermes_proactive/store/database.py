@@ -3,24 +3,23 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from pydantic import TypeAdapter
 
 from ..errors import Problem
+from ..records import T, frozen
 from . import migrations
 from .cipher import Cipher, Keys, blind, new_key
 
-T = TypeVar("T")
-Param = str | int | float | bytes | None
+Param = str | int | float | bytes | datetime | None
 BUSY_SECONDS = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Binding:
     """Whose store this is. Readable without the key."""
 
@@ -100,9 +99,9 @@ class Database:
         self.connection = connect(path)
         try:
             self.blind: Callable[[str, str], str] = lru_cache(1024)(partial(blind, self._unwrap_index_key()))
-            self.connection.execute("PRAGMA foreign_keys = ON")
-            self.connection.execute("PRAGMA secure_delete = ON")
-            self.connection.execute("PRAGMA synchronous = FULL")  # a claim must outlive a power cut
+            self.execute("PRAGMA foreign_keys = ON")
+            self.execute("PRAGMA secure_delete = ON")
+            self.execute("PRAGMA synchronous = FULL")  # a claim must outlive a power cut
             if binding.version < len(migrations.MIGRATIONS):
                 with self.transaction():
                     _migrate(self.connection)
@@ -126,19 +125,20 @@ class Database:
         if self.connection.in_transaction:
             yield
             return
-        self.connection.execute("BEGIN IMMEDIATE")
+        self.execute("BEGIN IMMEDIATE")
         try:
             yield
-            self.connection.execute("COMMIT")
+            self.execute("COMMIT")
         except BaseException:
             self.connection.rollback()
             raise
 
     def execute(self, sql: str, *params: Param) -> sqlite3.Cursor:
-        return self.connection.execute(sql, params)
+        """A moment is stored as seconds."""
+        return self.connection.execute(sql, [one.timestamp() if isinstance(one, datetime) else one for one in params])
 
     def value(self, sql: str, *params: Param) -> Any:
-        row = self.connection.execute(sql, params).fetchone()
+        row = self.execute(sql, *params).fetchone()
         return None if row is None else row[0]
 
     def meta(self, name: str) -> Any:
@@ -199,10 +199,10 @@ class Shelf(Generic[T]):
 
     def put(self, key: str, value: T, at: datetime | None = None) -> None:
         row = self._db.blind(self._name, key)
-        self._table.put(row, value, shelf=self._name, at=at.timestamp() if at else 0)
+        self._table.put(row, value, shelf=self._name, at=at or 0)
 
     def all(self, since: datetime | None = None) -> list[T]:
-        return self._table.select("shelf = ? AND at >= ? ORDER BY at", self._name, since.timestamp() if since else 0)
+        return self._table.select("shelf = ? AND at >= ? ORDER BY at", self._name, since or 0)
 
     def latest(self) -> T | None:
         return self._table.first("shelf = ? ORDER BY at DESC", self._name)
@@ -214,4 +214,4 @@ class Shelf(Generic[T]):
         self._table.delete("id = ?", self._db.blind(self._name, key))
 
     def clear(self, before: datetime | None = None) -> None:
-        self._table.delete("shelf = ? AND at < ?", self._name, before.timestamp() if before else float("inf"))
+        self._table.delete("shelf = ? AND at < ?", self._name, before or float("inf"))

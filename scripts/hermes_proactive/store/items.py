@@ -1,11 +1,11 @@
 """Items, their numbers, their revisions and the gate's decisions about them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 
-from ..records import UNNUMBERED_KINDS, Actor, Decision, Item, Revision
-from .database import Database, Table, moment
+from ..records import UNNUMBERED_KINDS, Actor, Decision, Item, Revision, frozen
+from .database import Database, Param, Table, moment
 
 NUMBER_RESERVED = timedelta(days=30)
 
@@ -33,7 +33,7 @@ class Items:
         return self.table.select(f"closed_at IS NULL{among} ORDER BY id", *kinds)
 
     def closed_since(self, since: datetime) -> list[Item]:
-        return self.table.select("closed_at >= ? ORDER BY closed_at", since.timestamp())
+        return self.table.select("closed_at >= ? ORDER BY closed_at", since)
 
     def revisions(self, item_id: int) -> list[Revision]:
         return self.revision_table.select("item = ? ORDER BY id", item_id)
@@ -49,7 +49,7 @@ class Items:
             item = replace(item, number=number)
             self._put(item)
             revision = Revision(self.revision_table.next_id(), now, actor, cause, item)
-            self.revision_table.put(revision.id, revision, item=item.id, at=now.timestamp(), actor=actor)
+            self.revision_table.put(revision.id, revision, item=item.id, at=now, actor=actor)
         return item
 
     def _put(self, item: Item) -> None:
@@ -60,19 +60,19 @@ class Items:
             kind=item.kind,
             number=item.number,
             thread=item.thread,
-            closed_at=item.closed_at.timestamp() if item.closed_at else None,
+            closed_at=item.closed_at,
         )
 
     def _free_number(self, now: datetime) -> int:
         # The plus keeps SQLite on the index of numbers, which stays small.
-        lapsed = self.table.select("number > 0 AND +closed_at < ?", (now - NUMBER_RESERVED).timestamp())
+        lapsed = self.table.select("number > 0 AND +closed_at < ?", now - NUMBER_RESERVED)
         for item in lapsed:
             self._put(replace(item, number=None))
         taken = {number for (number,) in self._db.execute("SELECT number FROM items WHERE number > 0")}
         return next(number for number in range(1, len(taken) + 2) if number not in taken)
 
 
-@dataclass(frozen=True)
+@frozen
 class Logged:
     item: int | None  # None for a decision about the day's digest
     at: datetime
@@ -85,7 +85,7 @@ class Decisions:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def _select(self, where: str, *params: float) -> list[Logged]:
+    def _select(self, where: str, *params: Param) -> list[Logged]:
         rows = self._db.execute(f"SELECT item, at, reason, until FROM decisions WHERE {where}", *params)
         return [
             Logged(item, moment(at), Decision(reason, None if until is None else moment(until)))
@@ -96,7 +96,7 @@ class Decisions:
         return self._select("item = ? ORDER BY id", item_id)
 
     def since(self, since: datetime) -> list[Logged]:
-        return self._select("at >= ? ORDER BY id", since.timestamp())
+        return self._select("at >= ? ORDER BY id", since)
 
     def current(self) -> dict[int, Decision]:
         """The last decision about each open item."""
@@ -107,9 +107,9 @@ class Decisions:
         self._db.execute(
             "INSERT INTO decisions (item, at, reason, until) VALUES (?, ?, ?, ?)",
             item_id,
-            now.timestamp(),
+            now,
             decision.reason,
-            decision.until.timestamp() if decision.until else None,
+            decision.until,
         )
 
     def add_changes(self, decisions: Mapping[int, Decision], now: datetime) -> None:

@@ -1,16 +1,16 @@
 """What the sources showed: letters in their threads, events, and how each source is doing."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import datetime
 from typing import Any
 
-from ..reading import Letter
-from ..records import Event
+from ..reading.letter import Letter
+from ..records import Event, frozen
 from .database import Database, Shelf, Table
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Copy:
     """One place where a letter is."""
 
@@ -21,7 +21,7 @@ class Copy:
     handle: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Kept:
     """A letter outlives its copies: a deleted answer has still been given."""
 
@@ -29,7 +29,7 @@ class Kept:
     copies: tuple[Copy, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Booking:
     source: str
     ref: str
@@ -37,7 +37,7 @@ class Booking:
     event: Event
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Health:
     key: str
     first_at: datetime
@@ -96,10 +96,10 @@ class Letters:
         return self.table.select("thread = ? ORDER BY +at", thread)
 
     def since(self, since: datetime) -> list[Kept]:
-        return self.table.select("at >= ? ORDER BY at", since.timestamp())
+        return self.table.select("at >= ? ORDER BY at", since)
 
     def threads_since(self, since: datetime) -> list[int]:
-        return [row for (row,) in self._db.execute("SELECT id FROM threads WHERE last_at >= ?", since.timestamp())]
+        return [row for (row,) in self._db.execute("SELECT id FROM threads WHERE last_at >= ?", since)]
 
     def add(self, letter: Letter, copy: Copy) -> tuple[int, list[int]]:
         """Returns its thread, and the threads that it showed to be the same one and that no longer exist."""
@@ -138,8 +138,7 @@ class Letters:
         if erase and not copies:
             self.table.delete("id = ?", row)
         else:
-            at = kept.letter.envelope.sent_at.timestamp()
-            self.table.put(row, replace(kept, copies=copies), thread=thread, at=at)
+            self.table.put(row, replace(kept, copies=copies), thread=thread, at=kept.letter.envelope.sent_at)
         return thread
 
     def erase_threads(self, threads: Iterable[int]) -> None:
@@ -162,7 +161,7 @@ class Events:
         event = booking.event
         meeting = self._db.blind("meeting", f"{event.uid}\0{event.occurrence}")
         row = f"{booking.source}:{booking.ref}"
-        self.table.put(row, booking, source=booking.source, meeting=meeting, ends=event.end.timestamp())
+        self.table.put(row, booking, source=booking.source, meeting=meeting, ends=event.end)
 
     def remove(self, source: str, ref: str) -> None:
         self.table.delete("id = ?", f"{source}:{ref}")
@@ -171,7 +170,7 @@ class Events:
         return self.table.select("meeting = ? ORDER BY id", self._db.blind("meeting", f"{uid}\0{occurrence}"))
 
     def ending_after(self, moment: datetime) -> list[Booking]:
-        return self.table.select("ends > ? ORDER BY id", moment.timestamp())
+        return self.table.select("ends > ? ORDER BY id", moment)
 
 
 def unreadable_shelf(database: Database, source: str) -> Shelf[str]:

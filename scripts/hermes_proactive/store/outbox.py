@@ -23,7 +23,7 @@ class Outbox:
             for entry in message.entries:
                 for beat in entry.beats:
                     self._db.execute(
-                        "INSERT INTO marks VALUES (?, ?, ?, ?, ?)", entry.item, beat, posting.id, state, now.timestamp()
+                        "INSERT INTO marks VALUES (?, ?, ?, ?, ?)", entry.item, beat, posting.id, state, now
                     )
         return posting
 
@@ -44,14 +44,14 @@ class Outbox:
         return posting
 
     def _put(self, posting: Posting) -> None:
-        self.table.put(posting.id, posting, lane=posting.message.lane, state=posting.state, at=posting.at.timestamp())
+        self.table.put(posting.id, posting, lane=posting.message.lane, state=posting.state, at=posting.at)
 
     def in_state(self, state: Outcome) -> list[Posting]:
         return self.table.select(f"state = ? AND {_MESSAGES} ORDER BY id", state)
 
     def since(self, since: datetime, *states: Outcome) -> list[Posting]:
         among = f" AND +state IN ({', '.join('?' * len(states))})" if states else ""
-        return self.table.select(f"at >= ? AND {_MESSAGES}{among} ORDER BY at, id", since.timestamp(), *states)
+        return self.table.select(f"at >= ? AND {_MESSAGES}{among} ORDER BY at, id", since, *states)
 
     def blank_orphans(self) -> None:
         """Delete the text of each message that spoke of an item that is gone. Its time stays, for the budgets."""
@@ -77,7 +77,7 @@ class Outbox:
         return self._db.value(sql, item_id) is not None
 
     def assume_said(self, item_id: int, beat: str, at: datetime) -> None:
-        self._db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, 0, 'sent', ?)", item_id, beat, at.timestamp())
+        self._db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, 0, 'sent', ?)", item_id, beat, at)
 
     def release_shadow(self) -> None:
         """What was only rehearsed is still to be said."""

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..reading import Letter
+from ..reading.letter import Letter
 from ..records import Address, Event
 from ..store import Store
 

@@ -1,16 +1,16 @@
 """A restored store knows nothing of a stretch of time. What could have been said in it counts as said."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
-from ..records import Item, Person
+from ..records import Item, Person, frozen
 from ..schedule import DAY, Schedule, minutes
 from ..situations.beats import unused_beats
 from ..store import Store
 
 
-@dataclass(frozen=True)
+@frozen
 class Gap:
     start: datetime
     end: datetime

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from ..reading import Letter, fold
+from ..reading import fold
+from ..reading.letter import Letter
 from ..records import LOOP_KINDS, Address, Item, Loop, Owner, Person
 from ..runtime import Runtime
 from ..situations.lifecycle import GONE, has_expired

@@ -1,10 +1,11 @@
 """A login as the secret store keeps it."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 
 from ...errors import SourceProblem
 from ...home import Home
+from ...records import frozen
 from ...runtime import Secrets
 from .. import opaque
 
@@ -12,7 +13,7 @@ SCOPE_PREFIX = "https://www.googleapis.com/auth/"
 CONNECT = "hermes-proactive connect google"
 
 
-@dataclass(frozen=True)
+@frozen
 class Login:
     client_id: str
     client_secret: str = field(repr=False)
