@@ -13,7 +13,6 @@ from .world.sources import remove_source
 
 
 def name_of(entry: SourceSettings) -> str:
-    """What `disconnect` takes."""
     if entry.type == "google" or entry.type == "imap":
         return entry.account
     return entry.name if entry.type == "calendar_url" else entry.path

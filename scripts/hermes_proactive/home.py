@@ -10,8 +10,6 @@ SHIPPED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.par
 
 
 class Home:
-    """One Hermes profile."""
-
     def __init__(self, root: Path) -> None:
         self.root = root
         self.state = state = root / "proactive"

@@ -27,6 +27,5 @@ def start_log(home: Home) -> None:
 
 
 def whereabouts(error: BaseException) -> str:
-    """An error's type and the lines that it came through."""
     frames = traceback.extract_tb(error.__traceback__)[-4:]
     return f"{type(error).__name__} at " + " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)

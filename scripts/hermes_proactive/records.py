@@ -28,8 +28,6 @@ class Address:
 
 @frozen
 class Envelope:
-    """The headers of a mail that are kept."""
-
     message_id: str  # with its angle brackets; made from the content when the mail has none
     sent_at: datetime  # in the message's own offset
     sender: Address
@@ -48,7 +46,7 @@ class Mail:
     text: str = ""  # the text/plain body; for a delivery report, its readable parts joined
     html: str = ""
     headers: Mapping[str, str] = field(default_factory=dict)  # lower-case name to first value, unfolded
-    attachments: tuple[str, ...] = ()  # file names
+    attachments: tuple[str, ...] = ()
     content_types: tuple[str, ...] = ()  # of every part, outermost first
     enclosed_ids: tuple[str, ...] = ()  # Message-IDs of attached or returned messages
     draft: bool = False
@@ -67,15 +65,13 @@ class Due:
 
 @frozen
 class Loop:
-    """Where one kind of commitment stands in one thread."""
-
     kind: LoopKind
     open: bool
     step: str  # the last thing that happened to it: asked, promised, answered, delivered, withdrawn, bounced, ...
     about: tuple[str, ...]  # Message-IDs that raised or changed it, the one that opened it first
-    person: Address  # the other party
-    subject: str  # without Re: and the like
-    quote: str  # the one sentence that it rests on
+    person: Address
+    subject: str
+    quote: str
     opened_at: datetime
     raised_at: datetime  # when it was last asked for, promised, chased or given a new deadline
     last_at: datetime  # the thread's last message from a person
@@ -86,8 +82,6 @@ class Loop:
 
 @frozen
 class Event:
-    """One occurrence in one calendar."""
-
     uid: str  # shared by copies in other calendars and by every occurrence of a series
     title: str
     start: datetime  # an all-day event starts at midnight in the owner's zone
@@ -106,8 +100,6 @@ class Event:
 
 @frozen
 class Owner:
-    """Who the owner is, as far as reading and sources need to know."""
-
     addresses: frozenset[str]  # lower case, aliases included
     timezone: str
     language: Language = "en"
@@ -132,8 +124,6 @@ class Snooze:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Item:
-    """A loop, a calendar situation, a reminder or a notice."""
-
     key: str  # its meaning: the same key is the same item, however often and wherever it is found
     kind: str
     opened_at: datetime
@@ -142,7 +132,7 @@ class Item:
     sources: tuple[str, ...] = ()  # it is not said while one of these is stale
     thread: int | None = None
     person: Address | None = None
-    quote: str = ""  # the evidence
+    quote: str = ""
     by_owner: bool = False  # the owner's own words or deed raised it
     step: str = ""  # the last thing that happened to it
     raised_at: datetime | None = None
@@ -187,8 +177,6 @@ class Item:
 
 @frozen
 class Revision:
-    """An item as one change left it."""
-
     id: int
     at: datetime
     actor: Actor
@@ -209,8 +197,6 @@ class Person:
 
 @frozen
 class Entry:
-    """One item in one message, and the occasions that saying it uses up."""
-
     item: int
     beats: tuple[str, ...]
     unsure: bool = False  # an earlier message about it may not have arrived
@@ -226,8 +212,6 @@ class Message:
 
 @frozen
 class Posting:
-    """A message in the outbox."""
-
     id: int
     message: Message
     state: Outcome
@@ -239,8 +223,6 @@ class Posting:
 
 @frozen
 class Mark:
-    """One occasion that has been used."""
-
     beat: str
     at: datetime
     unknown: bool = False

@@ -60,8 +60,6 @@ class KeyringSecrets:
 
 @frozen
 class FileSecrets:
-    """One file for each secret."""
-
     folder: Path
 
     def get(self, name: str) -> str | None:

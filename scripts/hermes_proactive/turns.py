@@ -15,8 +15,6 @@ Wake = tuple[int, int, int]
 
 
 class Turns:
-    """Between the processes of one profile."""
-
     def __init__(self, home: Home) -> None:
         self._home = home
 

@@ -124,7 +124,6 @@ def secrets_place(profile: str, place: Place | None, key_folder: Path | None = N
 
 
 def new_binding(home: Home, place: Place | None, key_folder: Path | None = None) -> tuple[Binding, Keys]:
-    """A new identity, with its key already saved."""
     profile, keys = os.urandom(8).hex(), {1: new_key()}
     binding = Binding(profile, str(home.root.resolve()), secrets_place(profile, place, key_folder))
     secrets_of(binding).set(KEY_NAME, dump_keys(keys))

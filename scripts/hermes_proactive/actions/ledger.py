@@ -21,8 +21,6 @@ UNDER_WAY: tuple[State, ...] = ("queued", "claimed", "unknown")
 
 @dataclass(frozen=True, kw_only=True)
 class Write:
-    """Everything that reaches the provider, and what it rests on."""
-
     verb: Verb
     account: str
     source: str

@@ -21,7 +21,6 @@ from . import jobs_held
 
 
 def set_aside(home: Home, now: datetime) -> Path:
-    """Move a store that cannot be used, with its log, out of the way."""
     kept = home.backups / f"replaced-{now:%Y%m%d-%H%M%S-%f}.db"
     home.backups.mkdir(mode=0o700, exist_ok=True)
     for suffix in ("-wal", "-shm", ""):

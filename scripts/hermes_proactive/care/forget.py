@@ -67,7 +67,6 @@ def find(runtime: Runtime, who: str) -> Found:
 
 
 def _observations(store: Store, found: Found, forgotten: Forgotten) -> set[int]:
-    """Returns the threads that changed."""
     threads = set()
     for row in found.rows["letters"]:
         if kept := store.letters.table.get(row):

@@ -96,7 +96,6 @@ def rotate(home: Home) -> None:
 
 
 def rebind(home: Home) -> None:
-    """Make the store this profile's, provided that its key opens it."""
     binding = read_binding(home.store)
     with closing(Store(home.store, binding, read_keys(binding))) as store:
         store.set_meta("home", str(home.root.resolve()))

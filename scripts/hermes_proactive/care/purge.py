@@ -33,7 +33,6 @@ def own_secrets(home: Home) -> Binding | None:
 
 
 def _stop_jobs(home: Home) -> None:
-    """Only our own jobs, and only this profile's."""
     running = []
     for process in psutil.process_iter(["cmdline"]):
         words = process.info["cmdline"] or ()

@@ -12,14 +12,12 @@ from ..wording.neutral import Worded
 
 @frozen
 class Incoming:
-    """A message from anyone whom Hermes lets in."""
-
     text: str
     platform: str
     user_id: str
     chat_id: str
     private: bool = True
-    home_chat: str = ""  # the platform's home channel
+    home_chat: str = ""
     quoted_id: str = ""
     quoted_text: str = ""
     chatted_at: float = 0  # when the owner and the agent last talked

@@ -95,7 +95,6 @@ def _general(verb: str, line: str, text: str, explicit: bool) -> Command | None:
 
 
 def _first(text: str, explicit: bool) -> tuple[Command | None, int]:
-    """The command that `text` begins with, and where it ends."""
     line = text.partition("\n")[0].translate(_FOLD)
     prefix = _at(_PREFIX, line, 0)
     explicit, start = explicit or bool(prefix and prefix[1]), prefix.end() if prefix else 0

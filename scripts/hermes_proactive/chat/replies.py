@@ -163,7 +163,6 @@ class _Turn:
 
 
 def _joined(answers: list[Answer]) -> Answer:
-    """Previews keep their parts as they are, and come last."""
     plain = pieces(part for answer in answers if not answer.code for part in answer.parts)
     previews = [answer for answer in answers if answer.code]
     items = {item.id: item for answer in answers for item in answer.items}

@@ -25,7 +25,6 @@ def _name(done: Progress | None, today: date) -> PassName:
 
 
 def _read_mail(study: Study, name: PassName, done: Progress | None) -> None:
-    """Claims from new letters and, at night, habits from the last 90 days."""
     owner, since = study.runtime.owner, inf if name == "micro" else (study.now - 90 * DAY).timestamp()
     letters = letters_after(study.store, done.last_letter if done else 0, since)
     for kept in letters:
@@ -43,7 +42,6 @@ def _read_mail(study: Study, name: PassName, done: Progress | None) -> None:
 
 
 def _tidy(study: Study) -> None:
-    """Past meetings go, and undecided claims from a disconnected source."""
     connected = {health.key for health in study.store.health.all()}
     for claim in study.claims.all():
         past = isinstance(claim, MeetingTime) and claim.confirmed < study.now - DAY

@@ -35,7 +35,6 @@ def find_circles(people: Iterable[Person], *, by_name_alone: bool = False) -> Ci
 
 
 def _answers(thread: Sequence[Letter]) -> Iterator[tuple[Envelope, Envelope]]:
-    """A mail and its answer, both written by people."""
     mails = {letter.envelope.message_id: letter.envelope for letter in thread if letter.origin == "person"}
     for answer in mails.values():
         if parents := [mails[parent] for parent in answer.parents if parent in mails]:

@@ -69,8 +69,6 @@ Claim = Birthday | MeetingTime | Mute | Priority
 
 @frozen
 class Habit:
-    """How fast one side answers the other."""
-
     person: Address
     side: Literal["owner", "person"]  # who answers
     days: int  # the median, in working days
@@ -90,8 +88,6 @@ class Progress:
 
 @frozen
 class Pass:
-    """One entry of the ledger."""
-
     at: datetime  # in the owner's zone
     name: PassName
     changes: tuple[str, ...]  # what and why; one about a person gives their address

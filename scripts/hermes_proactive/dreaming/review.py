@@ -95,7 +95,6 @@ def _claims(study: Study) -> dict[str, Claim]:
 
 
 def rows(study: Study) -> Iterator[tuple[str, dict[str, object]]]:
-    """Each as a line and as JSON."""
     for name, claim in _claims(study).items():
         text, sure = study.say(claim), round(strength(claim, study.now), 2)
         state = f"{sure:.0%} sure" if claim.state == "open" else claim.state

@@ -56,7 +56,7 @@ class Study:
         self.people = {person.address.email: person for person in self.store.people.all()}
         self.circles = find_circles(self.people.values())
         self.namesakes = find_circles(self.people.values(), by_name_alone=True)
-        self.changes: list[str] = []  # for the ledger
+        self.changes: list[str] = []
 
     def save(self, claim: Claim) -> None:
         self.claims.put(claim.key, claim, claim.seen_at)

@@ -16,7 +16,7 @@ STEPS = {"done": 0.1, "answered": 0, "snoozed": -0.05, "ignored": -0.05, "droppe
 
 
 class Verdict(NamedTuple):
-    name: str  # one of STEPS
+    name: str
     at: datetime
     item: Item
 

@@ -19,7 +19,6 @@ def never(item: Item, view: View) -> Decision | None:
 
 
 def item_hold(item: Item, view: View) -> Decision | None:
-    """Holds that apply in every lane."""
     undated = item.kind in (*LOOP_KINDS, "memory", "week") and item.due is None and item.snooze is None
     if undated and (ends := [event.end for event in view.events if is_out_of_office(event)]):
         return Decision("out_of_office", max(ends))
@@ -56,7 +55,6 @@ def overflowed(beat: Beat, view: View, schedule: Schedule, now: datetime) -> boo
 
 
 def moment_hold(item: Item, beat: Beat, view: View, schedule: Schedule, now: datetime) -> Decision | None:
-    """A bad moment for this nudge: just said, in a meeting, busy or away. Each has its limit."""
     settings = schedule.settings
     holds = [Decision("meeting", event.end) for event in view.events if is_meeting(event)]
     if view.attention.state == "busy":

@@ -59,7 +59,6 @@ def open_channel(home: Home, target: str) -> Channel:
 
 
 def read_receipt(status: int, output: str) -> Receipt:
-    """What the exit status and standard output of `hermes send --json` prove."""
     answer = _answer(output)
     if error := answer.get("error"):
         for reason, pattern in REFUSALS.items():

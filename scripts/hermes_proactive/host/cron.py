@@ -14,8 +14,6 @@ Entry = dict[str, Any]  # one job, as Hermes stores it
 
 @frozen
 class CronJob:
-    """A script that runs without the agent, and whose output goes nowhere."""
-
     name: str
     schedule: str
     script: str
@@ -44,7 +42,6 @@ def registered(home: Home, name: str) -> list[Entry]:
 
 
 def register(hermes: Hermes, job: CronJob) -> None:
-    """Leave exactly one job of this name, as described and not paused."""
     entries = registered(hermes.home, job.name)
     kept = next((entry for entry in entries if job.is_met_by(entry)), None)
     for entry in entries:

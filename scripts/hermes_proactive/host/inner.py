@@ -61,7 +61,6 @@ class Survey:
 
 
 def survey(hermes: Hermes | None) -> Survey | None:
-    """None when Hermes's Python cannot be asked."""
     with suppress(TypeError):
         return Survey(**hermes.ask(_SURVEY)) if hermes else None
     return None

@@ -35,7 +35,6 @@ def copy(home: Home) -> None:
 
 
 def is_loaded(home: Home, gateway: int | None) -> bool:
-    """Whether that gateway runs the copy that is installed now."""
     mark, copied = home.run / "plugin", folder(home) / "plugin.yaml"
     with suppress(OSError, ValueError):
         return int(mark.read_bytes()) == gateway and mark.stat().st_mtime >= copied.stat().st_mtime

@@ -28,7 +28,6 @@ def main() -> int:
 
 
 def prepare() -> Path:
-    """The interpreter that runs this copy of the code."""
     if (SHIPPED / "pyproject.toml").exists() and not hub_profile(str(SHIPPED)):
         return ensure_venv(SHIPPED / ".venv", [SHIPPED / "scripts" / "requirements.txt"], SHIPPED / "scripts")
     released = (SHIPPED / ORIGIN).exists()
@@ -73,14 +72,12 @@ def stage_release(home: Home) -> Path:
 
 
 def prune(home: Home, used: Sequence[str]) -> None:
-    """Remove the releases and venvs that hold none of the paths in `used`."""
     for folder in (*home.state.glob("releases/[!.]*"), *home.state.glob("venvs/*")):
         if not any(Path(path).is_relative_to(folder) for path in used):
             shutil.rmtree(folder, ignore_errors=True)
 
 
 def run_in(build: Callable[[], Path], arguments: Sequence[str]) -> int:
-    """Hand over to the interpreter that `build` returns."""
     try:
         command = [str(build()), *arguments]
         if os.name == "nt":  # where exec would return to the shell at once

@@ -11,7 +11,6 @@ LIST_HEADING = "## Files"
 
 
 def bundle_files() -> dict[str, Path]:
-    """Each file's name in the bundle, and where it is here."""
     found = {name: SHIPPED / name for name in ("SKILL.md", *PAGES) if (SHIPPED / name).is_file()}
     folders = {"scripts": SHIPPED / "scripts", "scripts/hermes_proactive": PACKAGE, "templates": SHIPPED / "templates"}
     for prefix, folder in folders.items():

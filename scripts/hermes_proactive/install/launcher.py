@@ -18,7 +18,6 @@ LOCKED_SECONDS = 600  # a store that is held for less than this is only busy
 
 
 def hub_profile(skill: str) -> str | None:
-    """The profile in whose skills folder `skill` lies, directly or in a category."""
     folder = skill
     for _ in range(3):
         folder = os.path.dirname(folder)
@@ -30,7 +29,6 @@ def hub_profile(skill: str) -> str | None:
 
 
 def profile_of(skill: str) -> str:
-    """The profile that a script in the folder `skill` works on when it is run by hand."""
     local = os.getenv("LOCALAPPDATA") if os.name == "nt" else None
     default = os.path.join(local, "hermes") if local else "~/.hermes"
     return os.path.realpath(os.path.expanduser(os.getenv("HERMES_HOME") or hub_profile(skill) or default))

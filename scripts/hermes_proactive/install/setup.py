@@ -27,8 +27,6 @@ _GROUP = r"telegram:-|signal:group|slack:[CG]|whatsapp:.*@g\.us"  # elsewhere on
 
 @frozen
 class Answers:
-    """What the owner gave this time. Whatever is left out stays as it is."""
-
     me: Sequence[str] = ()
     timezone: str | None = None
     language: str | None = None
@@ -41,7 +39,6 @@ class Answers:
 
 
 def with_found(answers: Answers, found: Survey | None) -> Answers:
-    """For a first set-up: what the owner left out, and Hermes knows."""
     if found is None:
         return answers
     spoken = found.language[:2].lower()

@@ -118,7 +118,6 @@ def _commit(runtime: Runtime, source: Source, health: Health, batch: Batch, lett
 
 
 def _follow_settings(runtime: Runtime, owner: Owner, configured: set[str]) -> None:
-    """Let go of sources that were taken out, and read recent threads again when the owner's addresses changed."""
     store, now = runtime.store, runtime.clock()
     stamps = store.shelf("owner_stamp", str)
     removed = [health.key for health in store.health.all() if health.key not in configured]

@@ -59,7 +59,6 @@ def _request(sentences: list[Dates], index: int) -> Act | None:
 
 
 def _complete(act: Act, index: int, sentences: list[Dates], taken: set[int]) -> Act:
-    """Add what the sentences around it say: whom it is for, and by when."""
     above = [other for other in range(index, -1, -1) if other > index - 4 or other < 2]
     names = tuple(dict.fromkeys(name for other in above for name in people.called(sentences[other].sentence)))
     return replace(act, to=act.to or names[:8], due=act.due or nearby(sentences, index, taken, asked=act.kind in ASKS))
@@ -142,6 +141,5 @@ def _holds(sentence: Sentence, cue: str) -> bool:
 
 
 def says_something(sentences: list[Sentence], names: set[str]) -> bool:
-    """Whether any sentence is more than manners, names, a question or an excuse."""
     stated = (one for one in sentences[:_OPENING] if not (one.is_question or one.has("stall")))
     return any(set(re.findall(r"\w+|👍", one.cues["filler"].sub(" ", one.text))) - names for one in stated)

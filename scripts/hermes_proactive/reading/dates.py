@@ -74,7 +74,6 @@ def _in_any_language(text: str, setting: Setting) -> list[Mention]:
 
 
 def mentions(text: str, code: str, setting: Setting) -> list[Mention]:
-    """Every day in a plain text, with its time if it has one."""
     rules, end = grammar(code), 0
     groups: list[dict[str, Phrase]] = []
     for phrase in rules.phrases(text, typed=setting.typed):

@@ -31,7 +31,6 @@ def numeric(fields: Fields, today: date, order: str, habit: str) -> date | None:
 
 
 def fits(fields: Fields, day: date) -> bool:
-    """Whether a day is on the weekday that was named, if one was."""
     return fields.get("wd", fields.get("short", day.weekday())) == day.weekday()
 
 
@@ -95,7 +94,6 @@ def _holiday(fields: Fields, today: date) -> date | None:
 
 
 def _offset(fields: Fields, day: date) -> date | None:
-    """The day itself, or "three days after" it."""
     return _span(fields, day) if "unit" in fields else day
 
 

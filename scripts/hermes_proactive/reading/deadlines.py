@@ -14,8 +14,6 @@ _FAR = timedelta(200)
 
 
 class Dates:
-    """The dates in one sentence."""
-
     def __init__(self, sentence: Sentence, setting: Setting) -> None:
         self.sentence, self.setting = sentence, setting
 

@@ -22,8 +22,6 @@ class Act:
 
 @frozen
 class Confirmation:
-    """A meeting that a mail confirms for a day and a clock time."""
-
     at: datetime
     quote: str
 
@@ -55,8 +53,6 @@ class When:
 
 @frozen
 class Analysis:
-    """What a bare text holds."""
-
     own_text: str
     request: bool
     promise: bool

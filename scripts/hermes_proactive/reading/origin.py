@@ -47,7 +47,6 @@ _AUTO_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-vacation"
 
 
 def bare_subject(subject: str) -> str:
-    """The subject without "Re:", "Fwd:" and their kin."""
     subject = " ".join(subject[:1000].split())
     tag = _LIST_TAG.match(subject)
     prefixes = _PREFIXES.match(subject) or (tag and _PREFIXES.match(subject, tag.end()))
@@ -55,7 +54,6 @@ def bare_subject(subject: str) -> str:
 
 
 def is_list(mail: Mail) -> bool:
-    """Whether it came through a list that people write to."""
     return mail.headers.get("list-post", "no").lower()[:2] != "no" or "x-mailman-version" in mail.headers
 
 

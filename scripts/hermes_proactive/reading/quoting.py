@@ -94,7 +94,6 @@ def own_text(text: str) -> str:
 
 
 def _trim(kept: list[str], quoted_until: int) -> list[str]:
-    """Drop what a client or a list server put at the end."""
     if quoted_until > 0:
         tail = next((line.strip() for line in kept[quoted_until:] if line.strip()), "")
         if tail == "--" or _RULE.match(tail):

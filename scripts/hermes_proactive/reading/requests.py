@@ -23,7 +23,6 @@ _TOKEN = lazy(r"[a-z]+(?:'[a-z]+)?|[?!:$]|\d")
 
 
 def cue(sentence: Sentence) -> tuple[str, int]:
-    """The strongest kind of cue that is more than a courtesy, and its position."""
     if not (sentence.is_question or sentence.has("ask") or sentence.has("hint")) or sentence.has("footer"):
         return "", 0
     text = sentence.without("courtesy")
@@ -34,7 +33,6 @@ def cue(sentence: Sentence) -> tuple[str, int]:
 
 
 def features(sentence: Sentence, name: str) -> set[str]:
-    """Words, pairs of words, the length, and what the rules saw."""
     words = ["0" if word.isdigit() else word[:7] for word in _TOKEN.findall(sentence.text)[:60]]
     signs = ("", name or "none", min(len(words) // 6, 6), *filter(sentence.has, ("commit", "verbal")))
     return {*words, *map(" ".join, pairwise(["^", *words])), *(f"={sign}" for sign in signs)}

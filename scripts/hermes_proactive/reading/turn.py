@@ -17,11 +17,9 @@ _CROWD = 6
 
 @dataclass(slots=True)
 class Matter:
-    """One thing that is owed."""
-
     kind: LoopKind
-    person: Address  # the other party
-    act: Act  # what it rests on
+    person: Address
+    act: Act
     by_owner: bool
     first: Letter
     raised_at: datetime
@@ -74,7 +72,6 @@ def topic(act: Act) -> set[str]:
 
 
 def same_thing(one: Act, other: Act) -> bool:
-    """True unless each names things and they share none."""
     first, second = topic(one), topic(other)
     return not first or not second or bool(first & second)
 
@@ -109,7 +106,6 @@ class Turn:
         return [act for kind in kinds for act in self.letter.acts if act.kind == kind]
 
     def about(self, matter: Matter, *kinds: str) -> list[Act]:
-        """The acts of these kinds, less those whose sentence is about something else."""
         return [act for act in self.all(*kinds) if same_thing(act, matter.act)]
 
     def named(self, act: Act) -> list[Address]:
@@ -149,7 +145,6 @@ class Turn:
         return (matter.kind == "waiting") == self.mine and (self.mine or self.sender.email == matter.person.email)
 
     def takes_over(self, matter: Matter) -> bool:
-        """Whether a third person does what the owner was asked."""
         if self.mine or matter.kind != "reply_owed" or self.is_owed(matter) or self.asks:
             return False
         acts = self.all("deliver", "promise", "intent")

@@ -47,7 +47,6 @@ class Player:
             self.chat.say(self._unread.popleft())
 
     def minute(self) -> None:
-        """What happens in the stage's current minute: its steps, then the jobs."""
         stage = self.stage
         while self._steps and stage.scenario.utc(self._steps[0].at) <= stage.now:
             self.apply(self._steps.popleft())

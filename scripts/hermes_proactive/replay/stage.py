@@ -21,8 +21,6 @@ from .sources import Calendar, Mailbox, as_mail, message_id
 
 @frozen
 class Line:
-    """A message that reached the chat, or a write that reached the provider."""
-
     at: datetime
     type: str
     text: str

@@ -27,7 +27,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def read_json(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
-    """The object in a file that a person may have edited."""
     try:
         if path.stat().st_size > max_bytes:
             raise ValueError(f"it is over {max_bytes // 1_000_000} MB")
@@ -131,7 +130,6 @@ def save_settings(path: Path, settings: Settings) -> None:
 
 
 def typed_value(text: str) -> Any:
-    """A value from the command line: JSON if it is, else the text."""
     try:
         return json.loads(text)
     except ValueError:
@@ -139,7 +137,6 @@ def typed_value(text: str) -> Any:
 
 
 def with_changes(data: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Sets dotted keys in `data`."""
     for key, value in changes.items():
         *sections, name = key.split(".")
         place = data

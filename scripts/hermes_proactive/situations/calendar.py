@@ -33,8 +33,6 @@ _RESPONSES = ("declined", "accepted", "tentative", "needsAction")  # the first t
 
 @frozen
 class Slot:
-    """One occurrence, from however many calendars hold it."""
-
     event: Event
     sources: tuple[str, ...] = ()
 

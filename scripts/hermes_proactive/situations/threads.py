@@ -15,7 +15,6 @@ def worth_keeping(letter: Letter) -> bool:
 
 
 def group_threads(letters: Iterable[Letter]) -> list[list[Letter]]:
-    """Letters joined by Message-ID and References, each once."""
     unique: dict[str, Letter] = {}
     above: dict[str, str] = {}
 

@@ -13,8 +13,6 @@ from .tree import UNSETTLED, Tree, cannot_read, explain, shown, stamp, unchanged
 
 
 def mail_files(path: Path, account: str) -> Source:
-    """An mbox, a Maildir, an .eml file, or a folder that holds any of these."""
-
     def pull(pull: Pull) -> Iterator[Batch]:
         if not unchanged(path, pull.cursor.get("stamps", {})):
             from .mail_files import MailPass
@@ -25,8 +23,6 @@ def mail_files(path: Path, account: str) -> Source:
 
 
 def calendar_files(path: Path, account: str, owner: Owner, horizon_days: int) -> Source:
-    """An .ics file, or a folder of them."""
-
     def pull(pull: Pull) -> Iterator[Batch]:
         tree = Tree.of(path)
         for name, reason in tree.failed.items():
@@ -88,7 +84,6 @@ def read_paths(paths: Sequence[Path], owner: Owner, now: datetime, horizon_days:
 
 
 def _within(place: str, batch: Batch) -> Batch:
-    """Keep refs from different paths apart."""
     prefix = _name(place)
     return Batch(
         {},

@@ -25,7 +25,6 @@ DRAFTS = _names("""drafts, draft, templates, outbox, unsent messages, brouillons
 
 
 def role(names: Iterable[str]) -> Role:
-    """The role of a mail that has these labels, or lies in these nested folders."""
     plain = {unicodedata.normalize("NFC", name).strip().lower() for name in names}
     if plain & TRASH or plain & SPAM:
         return "discarded"

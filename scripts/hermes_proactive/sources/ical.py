@@ -92,7 +92,6 @@ def _field(text: str, name: str) -> str:
 
 
 def _split(text: str) -> tuple[list[str], dict[str, list[str]]]:
-    """The time zones, and the events by UID."""
     zones: list[str] = []
     series: dict[str, list[str]] = {}
     edges = list(_EDGE.finditer(text))

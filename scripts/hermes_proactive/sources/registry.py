@@ -36,7 +36,6 @@ def sources_of(
 
 
 def release(entry: SourceSettings, secrets: Secrets) -> str:
-    """Give up the entry's login. Returns what the owner should know about that, if anything."""
     if entry.type == "google":
         from .google.oauth import give_up
 

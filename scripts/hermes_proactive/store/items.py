@@ -80,8 +80,6 @@ class Logged:
 
 
 class Decisions:
-    """Reason codes and times only."""
-
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -99,7 +97,6 @@ class Decisions:
         return self._select("at >= ? ORDER BY id", since)
 
     def current(self) -> dict[int, Decision]:
-        """The last decision about each open item."""
         last = "SELECT (SELECT max(id) FROM decisions WHERE item = items.id) FROM items WHERE closed_at IS NULL"
         return {logged.item: logged.decision for logged in self._select(f"id IN ({last})") if logged.item}
 

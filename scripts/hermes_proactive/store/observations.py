@@ -12,8 +12,6 @@ from .database import Database, Shelf, Table
 
 @frozen
 class Copy:
-    """One place where a letter is."""
-
     source: str
     ref: str
     account: str
@@ -56,8 +54,6 @@ class Health:
 
 
 class Refs:
-    """What each source has already given."""
-
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -174,5 +170,4 @@ class Events:
 
 
 def unreadable_shelf(database: Database, source: str) -> Shelf[str]:
-    """Name and reason of what a source could not read, by ref."""
     return Shelf(database, f"unreadable:{source}", str)

@@ -75,7 +75,6 @@ def show_stored(voice: Voice, store: Store, item: Item, *, unsure: bool = False)
 
 
 def summary(voice: Voice, item: Shown) -> Worded:
-    """One line, without the number."""
     if item.kind == "notice":
         return voice.say(item.step if "." in item.step else f"notices.{item.step}", item=item)
     if item.kind in COMPANION_KINDS:  # its lines take turns

@@ -51,7 +51,6 @@ language = cache(Language)
 
 
 def script_of(text: str) -> str:
-    """The code of the CJK language whose script a text holds, if any."""
     hangul, han = (0, 0) if text.isascii() else (len(_HANGUL.findall(text)), len(_HAN.findall(text)))
     return "" if hangul + han == 0 else "ko" if hangul >= han else "zh"
 

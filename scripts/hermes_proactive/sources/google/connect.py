@@ -45,7 +45,6 @@ def _login(runtime: Runtime, given: Json, linked: list[str]) -> logins.Login | N
 
 
 def _identify(client: Client) -> tuple[str, list[Json]]:
-    """The account and its calendars."""
     login, listed = client.login, []
     if {READ[1], "calendar"} & {*login.scopes}:
         found = pages(client.calendar.calendarList().list, showHidden=True, minAccessRole="reader")

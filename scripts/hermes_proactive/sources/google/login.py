@@ -52,7 +52,6 @@ def login_lost(cause: str, account: str = "", borrowed: str = "") -> SourceProbl
 
 
 def skill_login(home: Home) -> Login | None:
-    """That of Hermes's google-workspace skill."""
     try:
         saved = json.loads((home.root / "google_token.json").read_bytes())
         scopes = tuple(scope.removeprefix(SCOPE_PREFIX) for scope in saved["scopes"])
