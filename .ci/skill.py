@@ -6,15 +6,16 @@ import os
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LIMIT = 1_000_000  # the Hub refuses 1,048,576
-AIM = 800_000  # leaves room to grow; the bundle is past it
+LIMIT = 800_000  # leaves room under the 1,048,576 that the Hub refuses
 sys.path[0] = str(ROOT / "scripts")
 
 from hermes_proactive.install.bundle import bundle_files, export, with_file_list  # noqa: E402
 from hermes_proactive.install.venvs import ensure_venv  # noqa: E402
+from hermes_proactive.packed import PACK  # noqa: E402
 
 sys.path.pop(0)  # Hermes has a module named `cli` too
 
@@ -25,10 +26,10 @@ def faults(folder):
     from tools.skills_hub import _referenced_support_paths
 
     size = sum((folder / name).stat().st_size for name in export(folder))
+    with zipfile.ZipFile(folder / PACK.relative_to(ROOT)) as pack:  # the scanner does not look into a zip
+        pack.extractall(folder / "unpacked")
     result = scan_skill(folder, source="community")
     print(f"Bundle: {size:,} of {LIMIT:,} bytes, verdict {result.verdict}")
-    if size >= AIM:
-        print(f"Warning: that is {size - AIM:,} over the aim of {AIM:,}.")
     if result.verdict != "safe":
         blocking = [found for found in result.findings if found.severity in ("high", "critical")]
         yield from [f"{f.file}:{f.line}: {f.pattern_id}: {f.match}" for f in blocking] or [result.summary]

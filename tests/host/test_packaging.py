@@ -20,6 +20,7 @@ from hermes_proactive.install import bundle, jobs, launcher
 from hermes_proactive.install.venvs import ensure_venv
 from tests.support.needs import ROOT
 from tests.support.programs import UV
+from tests.tools import pack
 
 SETUP = ("setup", "--yes", "--me", "dana@example.com", "--timezone", "UTC", "--channel", "console", "--secrets", "file")
 
@@ -55,6 +56,10 @@ def builds(uv):
 def change_pins(folder):
     with (folder / "scripts" / "requirements.txt").open("a") as file:
         file.write("# changed\n")
+
+
+def test_the_language_pack_holds_its_plain_sources_and_nothing_else():
+    assert pack.contents() == pack.sources(), "run: python -m tests.tools.generate"
 
 
 def test_two_first_runs_build_once_and_keep_standard_output_clean(checkout, uv):

@@ -1,9 +1,10 @@
-"""Write config.example.json and the tables of references/settings.md from the settings model."""
+"""Write config.example.json and the tables of references/settings.md from the settings model; pack the languages."""
 
 import json
 from pathlib import Path
 
 from hermes_proactive.settings.load import entries, parse_settings, render_settings, sections_in
+from tests.tools import pack
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "references" / "settings.md"
@@ -41,5 +42,6 @@ def page():
 GENERATED = {ROOT / "config.example.json": lambda: render_settings(EXAMPLE), PAGE: page}
 
 if __name__ == "__main__":
+    pack.write()
     for path, make in GENERATED.items():
         path.write_text(make(), encoding="utf-8")

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from hermes_proactive.reading import requests
 from hermes_proactive.reading.sentences import split
+from tests.tools import pack
 
 FOLDS, EPOCHS, RATE, DECAY, KEPT, STEP = 5, 12, 0.12, 0.004, 450, 5
 
@@ -73,7 +74,9 @@ def main():
         for name, weight in sorted(train(rows).items(), key=lambda pair: (pair[1], pair[0])):
             groups[weight].append(name)
         packed = {str(weight): "|".join(names) for weight, names in groups.items() if weight}
-        requests.WEIGHTS.write_text(json.dumps(packed, indent=0, separators=(",", ":")) + "\n", encoding="utf-8")
+        text = json.dumps(packed, indent=0, separators=(",", ":")) + "\n"
+        (pack.LANGUAGES / "requests.json").write_text(text, encoding="utf-8")
+        pack.write()
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def bundle_files() -> dict[str, Path]:
         for path in folder.rglob("*"):
             parts = path.relative_to(folder).parts
             stray = any(part.startswith(".") or part in ("__pycache__", "bundled") for part in parts)
-            if path.is_file() and not stray:
+            if path.is_file() and not stray and path.suffix != ".ini":  # the phrases ship packed
                 found["/".join((prefix, *parts))] = path
     return dict(sorted(found.items()))
 

@@ -9,14 +9,13 @@ import math
 import re
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
+from ..packed import packed
 from .deadlines import Dates
 from .letter import Act
 from .sentences import Sentence
 from .text import lazy
 
-WEIGHTS = Path(__file__).with_name("requests.json")
 _LIKELY, _UNLIKELY = 0.55, 0.2  # enough without a cue; too little with one
 _SHORT_MAIL = 8  # sentences; in a longer one, a question is often musing
 _TOKEN = lazy(r"[a-z]+(?:'[a-z]+)?|[?!:$]|\d")
@@ -40,7 +39,7 @@ def features(sentence: Sentence, name: str) -> set[str]:
 
 @cache
 def _weights() -> dict[str, int]:
-    groups = json.loads(WEIGHTS.read_bytes())
+    groups = json.loads(packed("requests.json"))
     return {name: int(weight) for weight, names in groups.items() for name in names.split("|")}
 
 

@@ -12,6 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ..home import SHIPPED
 from ..log import log
+from ..packed import packed
 from ..records import Address, Due
 from ..schedule import Schedule
 from .neutral import Worded, disarm, neutral, shorten, visible
@@ -48,7 +49,7 @@ def _phrases(text: str) -> dict[str, str]:
 
 @cache
 def shipped(language: str) -> dict[str, str]:
-    return _phrases("".join((TEMPLATES / f"{name}.ini").read_text("utf-8") for name in ("shared", language)))
+    return _phrases("".join(packed(f"{name}.ini") for name in ("shared", language)))
 
 
 def short_name(person: Address | None, *, full: bool = False) -> str:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 
-from ..text import lazy, plain
+from ..packed import packed
+from .text import lazy, plain
 
 _HANGUL, _HAN, _WORD = lazy("[가-힣]"), lazy("[一-鿿]"), lazy("[a-z]+'?")
 
@@ -15,7 +15,7 @@ class Language(dict[str, re.Pattern[str]]):
 
     def __init__(self, code: str) -> None:
         self.code = code
-        _, *sections = re.split(r"(?m)^\[([a-z_]+)\]$", Path(__file__).with_name(f"{code}.txt").read_text("utf-8"))
+        _, *sections = re.split(r"(?m)^\[([a-z_]+)\]$", packed(f"{code}.txt"))
         self.source = dict(zip(sections[::2], map(str.strip, sections[1::2]), strict=True))
         self.spaced = bool(self.source["spaced"])
         self.common = frozenset(plain(self.source["common"]).split())
