@@ -10,5 +10,5 @@ PACK = Path(__file__).with_name("languages.zip")
 
 
 def packed(name: str) -> str:
-    with zipfile.ZipFile(PACK) as pack:
-        return pack.read(name).decode()
+	with zipfile.ZipFile(PACK) as pack:
+		return pack.read(name).decode()

@@ -12,61 +12,61 @@ from tests.support.profile import Profile
 
 
 class Clock:
-    """Stands in for `time`, so that keeping to the quota takes none."""
+	"""Stands in for `time`, so that keeping to the quota takes none."""
 
-    now = 1000.0
+	now = 1000.0
 
-    def monotonic(self):
-        return self.now
+	def monotonic(self):
+		return self.now
 
-    def sleep(self, seconds):
-        self.now += seconds
+	def sleep(self, seconds):
+		self.now += seconds
 
 
 @pytest.fixture
 def clock(monkeypatch):
-    monkeypatch.setattr(gmail, "time", clock := Clock())
-    return clock
+	monkeypatch.setattr(gmail, "time", clock := Clock())
+	return clock
 
 
 @pytest.fixture
 def google(clock, monkeypatch):
-    with FakeGoogle() as fake:
-        fake.clock = clock.monotonic
-        monkeypatch.setenv("HERMES_PROACTIVE_GOOGLE_EMULATOR", fake.url)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        for name in ("OAUTHLIB_INSECURE_TRANSPORT", "OAUTHLIB_RELAX_TOKEN_SCOPE"):  # a login sets them
-            monkeypatch.setenv(name, "")
-        yield fake
+	with FakeGoogle() as fake:
+		fake.clock = clock.monotonic
+		monkeypatch.setenv("HERMES_PROACTIVE_GOOGLE_EMULATOR", fake.url)
+		monkeypatch.setenv("no_proxy", "127.0.0.1")
+		for name in ("OAUTHLIB_INSECURE_TRANSPORT", "OAUTHLIB_RELAX_TOKEN_SCOPE"):  # a login sets them
+			monkeypatch.setenv(name, "")
+		yield fake
 
 
 @pytest.fixture
 def dana(google):
-    return google.account()
+	return google.account()
 
 
 @pytest.fixture
 def secrets(tmp_path):
-    return FileSecrets(tmp_path / "secrets" / "profile")
+	return FileSecrets(tmp_path / "secrets" / "profile")
 
 
 @pytest.fixture
 def source_of(secrets):
-    def make(entry, medium, owner=OWNER, **config):
-        settings = parse_settings({"me": ME, "timezone": owner.timezone, **config})
-        sources = google_sources(entry, Home.current(), settings, owner, secrets)
-        return next(source for source in sources if source.medium == medium)
+	def make(entry, medium, owner=OWNER, **config):
+		settings = parse_settings({"me": ME, "timezone": owner.timezone, **config})
+		sources = google_sources(entry, Home.current(), settings, owner, secrets)
+		return next(source for source in sources if source.medium == medium)
 
-    return make
+	return make
 
 
 @pytest.fixture
 def profile(google, tmp_path):
-    return Profile(tmp_path, sources=[])
+	return Profile(tmp_path, sources=[])
 
 
 @pytest.fixture
 def client_file(tmp_path):
-    path = tmp_path / "client secret.json"
-    path.write_text(json.dumps({"installed": {"client_id": CLIENT_ID, "client_secret": CLIENT_SECRET}}))
-    return path
+	path = tmp_path / "client secret.json"
+	path.write_text(json.dumps({"installed": {"client_id": CLIENT_ID, "client_secret": CLIENT_SECRET}}))
+	return path

@@ -10,11 +10,11 @@ from tests.reading.samples import MONDAY, OWNER
 
 
 def table(rows):
-    return [tuple(part.strip() for part in row.split("=")) for row in rows.replace("\n", ";").split(";") if row.strip()]
+	return [tuple(part.strip() for part in row.split("=")) for row in rows.replace("\n", ";").split(";") if row.strip()]
 
 
 def short(due):
-    return due.isoformat().replace("2027-", "").replace("T", " ")[:11] if due else ""
+	return due.isoformat().replace("2027-", "").replace("T", " ")[:11] if due else ""
 
 
 # Written on Monday 1 March 2027 at 10:00.
@@ -64,67 +64,67 @@ demain 15h30 = 03-02 15:30; 15h = 03-01 15:00; à 18h = 03-01 18:00; dans 2 heur
 
 @pytest.mark.parametrize(("text", "day"), table(IN_MAIL))
 def test_days_in_mail(text, day):
-    assert short(find_due(text, MONDAY, OWNER)) == day
+	assert short(find_due(text, MONDAY, OWNER)) == day
 
 
 @pytest.mark.parametrize("text", [row[0] for row in table(NO_DAY)])
 def test_it_abstains(text):
-    assert find_due(text, MONDAY, OWNER) is None
+	assert find_due(text, MONDAY, OWNER) is None
 
 
 @pytest.mark.parametrize(("text", "moment"), table(TYPED))
 def test_typed_times(text, moment):
-    when = find_when(text, MONDAY, OWNER)
-    assert (short(when.due), when.start, when.end) == (moment, 0, len(text))
+	when = find_when(text, MONDAY, OWNER)
+	assert (short(when.due), when.start, when.end) == (moment, 0, len(text))
 
 
 @pytest.mark.parametrize(
-    ("text", "phrase"),
-    [
-        ("call Mum on Friday at 3pm", "on Friday at 3pm"),
-        ("tomorrow at 9 buy 2 lamps", "tomorrow at 9"),
-        ("book lunch with Sam tomorrow", "tomorrow"),
-        ("prepare Monday's slides by Thursday", "by Thursday"),
-        ("İzmir tickets in 2 hours", "in 2 hours"),
-        ("appeler Léa demain à 9h", "demain à 9h"),
-        ("내일 오후 3시에 치과 전화", "내일 오후 3시에"),
-        ("明天下午3点给妈妈打电话", "明天下午3点"),
-    ],
+	("text", "phrase"),
+	[
+		("call Mum on Friday at 3pm", "on Friday at 3pm"),
+		("tomorrow at 9 buy 2 lamps", "tomorrow at 9"),
+		("book lunch with Sam tomorrow", "tomorrow"),
+		("prepare Monday's slides by Thursday", "by Thursday"),
+		("İzmir tickets in 2 hours", "in 2 hours"),
+		("appeler Léa demain à 9h", "demain à 9h"),
+		("내일 오후 3시에 치과 전화", "내일 오후 3시에"),
+		("明天下午3点给妈妈打电话", "明天下午3点"),
+	],
 )
 def test_the_span_leaves_the_rest_of_a_reminder(text, phrase):
-    when = find_when(text, MONDAY, OWNER)
-    assert text[when.start : when.end] == phrase
+	when = find_when(text, MONDAY, OWNER)
+	assert text[when.start : when.end] == phrase
 
 
 @pytest.mark.parametrize("text", ["", "whenever", "25:99", "yesterday", "today 9:00", "31 February"])
 def test_typed_nonsense_is_no_time(text):
-    assert find_when(text, MONDAY, OWNER) is None
+	assert find_when(text, MONDAY, OWNER) is None
 
 
 def test_a_clock_change_before_the_deadline_is_followed():
-    sent_at = datetime.fromisoformat("2027-03-26T10:00+01:00")
-    assert find_due("Monday at 3pm", sent_at, OWNER).at.isoformat() == "2027-03-29T15:00:00+02:00"
+	sent_at = datetime.fromisoformat("2027-03-26T10:00+01:00")
+	assert find_due("Monday at 3pm", sent_at, OWNER).at.isoformat() == "2027-03-29T15:00:00+02:00"
 
 
 def test_a_time_is_the_writers_unless_it_names_a_zone():
-    seoul = datetime.fromisoformat("2027-03-02T07:00+09:00")  # still Monday in Berlin
-    assert find_due("tomorrow at 3pm", seoul, OWNER).at.isoformat() == "2027-03-03T15:00:00+09:00"
-    assert find_due("3pm PST on Thursday", MONDAY, OWNER).at.isoformat() == "2027-03-04T15:00:00-08:00"
+	seoul = datetime.fromisoformat("2027-03-02T07:00+09:00")  # still Monday in Berlin
+	assert find_due("tomorrow at 3pm", seoul, OWNER).at.isoformat() == "2027-03-03T15:00:00+09:00"
+	assert find_due("3pm PST on Thursday", MONDAY, OWNER).at.isoformat() == "2027-03-04T15:00:00-08:00"
 
 
 @pytest.mark.parametrize(
-    ("order", "zone", "day"),
-    [
-        ("dmy", "UTC", "07-06"),
-        ("mdy", "Europe/Berlin", "06-07"),
-        ("auto", "Europe/Berlin", "07-06"),
-        ("auto", "UTC", ""),
-    ],
+	("order", "zone", "day"),
+	[
+		("dmy", "UTC", "07-06"),
+		("mdy", "Europe/Berlin", "06-07"),
+		("auto", "Europe/Berlin", "07-06"),
+		("auto", "UTC", ""),
+	],
 )
 def test_day_and_month_order(order, zone, day):
-    owner = replace(OWNER, date_order=order, timezone=zone)
-    assert short(find_due("by 6/7", MONDAY, owner)) == day
-    assert short(find_due("avant le 6/7", MONDAY, owner)) == "07-06"
+	owner = replace(OWNER, date_order=order, timezone=zone)
+	assert short(find_due("by 6/7", MONDAY, owner)) == day
+	assert short(find_due("avant le 6/7", MONDAY, owner)) == "07-06"
 
 
 PIECES = sorted({word for row in table(IN_MAIL + NO_DAY + TYPED) for word in row[0].split()} | set("0/.:-年월h,"))
@@ -132,13 +132,13 @@ PIECES = sorted({word for row in table(IN_MAIL + NO_DAY + TYPED) for word in row
 
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(
-    st.lists(st.sampled_from(PIECES) | st.integers(0, 9999).map(str), max_size=7),
-    st.sampled_from(["", " "]),
-    st.integers(0, 400),
+	st.lists(st.sampled_from(PIECES) | st.integers(0, 9999).map(str), max_size=7),
+	st.sampled_from(["", " "]),
+	st.integers(0, 400),
 )
 def test_any_text_gives_a_future_time_or_none(pieces, glue, days):
-    text, now = glue.join(pieces), MONDAY + timedelta(days)
-    due, when = find_due(text, now, OWNER), find_when(text, now, OWNER)
-    for found in filter(None, (due, when and when.due)):
-        assert found.at >= now if found.at else found.day >= now.date()
-    assert when is None or 0 <= when.start < when.end <= len(text)
+	text, now = glue.join(pieces), MONDAY + timedelta(days)
+	due, when = find_due(text, now, OWNER), find_when(text, now, OWNER)
+	for found in filter(None, (due, when and when.due)):
+		assert found.at >= now if found.at else found.day >= now.date()
+	assert when is None or 0 <= when.start < when.end <= len(text)

@@ -112,58 +112,58 @@ T: Tu crois pouvoir finir jeudi ?
 
 
 def still_open(line):
-    turns = [(TOM if turn[0] == "T" else DANA, turn[3:]) for turn in line.split(" | ")]
-    return [loop for loop in fold(exchange(*turns), OWNER) if loop.open]
+	turns = [(TOM if turn[0] == "T" else DANA, turn[3:]) for turn in line.split(" | ")]
+	return [loop for loop in fold(exchange(*turns), OWNER) if loop.open]
 
 
 @pytest.mark.parametrize("line", NOTHING_OPEN.strip().splitlines())
 def test_nothing_is_left_open(line):
-    assert still_open(line) == []
+	assert still_open(line) == []
 
 
 @pytest.mark.parametrize("line", STILL_OPEN.strip().splitlines())
 def test_what_is_owed_stays_open(line):
-    assert len(still_open(line)) == 1
+	assert len(still_open(line)) == 1
 
 
 def test_a_promise_of_something_else_does_not_inherit_a_delivered_request():
-    ask, reply = "Could you send me the schedule by Tuesday?", "Here is the schedule. I'll send you the invoice."
-    (loop,) = still_open(f"D: {ask} | T: {reply}")
-    assert (loop.quote, loop.due) == ("I'll send you the invoice.", None)
+	ask, reply = "Could you send me the schedule by Tuesday?", "Here is the schedule. I'll send you the invoice."
+	(loop,) = still_open(f"D: {ask} | T: {reply}")
+	assert (loop.quote, loop.due) == ("I'll send you the invoice.", None)
 
 
 @pytest.mark.parametrize(
-    ("line", "quote"),
-    [
-        (
-            "T: Could you send me the contract by Thursday? | T: Sorry, I now need it by 16:00 today.",
-            "Could you send me the contract …?",
-        ),
-        ("T: Could you send me the contract by Thursday? | D: Friday at the latest. | T: Monday is fine.", None),
-        ("D: I'll send you the quote by Thursday. | D: Would Friday do? | T: Yes.", "I'll send you the quote …"),
-        ("T: Peux-tu m'envoyer le devis d'ici jeudi ? | T: Finalement il me le faut demain.", None),
-        ("T: 목요일까지 견적서 보내 주세요. | T: 기한이 내일까지로 변경됐습니다.", "… 견적서 보내 주세요."),
-        ("T: 请在周四之前把合同发给我。 | T: 截止时间改到明天。", None),
-    ],
+	("line", "quote"),
+	[
+		(
+			"T: Could you send me the contract by Thursday? | T: Sorry, I now need it by 16:00 today.",
+			"Could you send me the contract …?",
+		),
+		("T: Could you send me the contract by Thursday? | D: Friday at the latest. | T: Monday is fine.", None),
+		("D: I'll send you the quote by Thursday. | D: Would Friday do? | T: Yes.", "I'll send you the quote …"),
+		("T: Peux-tu m'envoyer le devis d'ici jeudi ? | T: Finalement il me le faut demain.", None),
+		("T: 목요일까지 견적서 보내 주세요. | T: 기한이 내일까지로 변경됐습니다.", "… 견적서 보내 주세요."),
+		("T: 请在周四之前把合同发给我。 | T: 截止时间改到明天。", None),
+	],
 )
 def test_a_moved_deadline_is_left_out_of_the_quote(line, quote):
-    (loop,) = still_open(line)
-    assert not any(day in loop.quote for day in ("Thursday", "jeudi", "목요일", "周四"))
-    assert quote in (None, loop.quote)
+	(loop,) = still_open(line)
+	assert not any(day in loop.quote for day in ("Thursday", "jeudi", "목요일", "周四"))
+	assert quote in (None, loop.quote)
 
 
 @pytest.mark.parametrize(
-    ("when", "due"),
-    [
-        ("Wednesday 6:00", "2027-03-03"),
-        ("7 tomorrow", "2027-03-02"),
-        ("Wednesday 06:00", "2027-03-03T06:00:00+01:00"),
-        ("Wednesday 6pm", "2027-03-03T18:00:00+01:00"),
-        ("6:00 tomorrow evening", "2027-03-02T18:00:00+01:00"),
-        ("6:00 today", "2027-03-01T18:00:00+01:00"),
-        ("Wednesday 3:00", "2027-03-03T15:00:00+01:00"),
-    ],
+	("when", "due"),
+	[
+		("Wednesday 6:00", "2027-03-03"),
+		("7 tomorrow", "2027-03-02"),
+		("Wednesday 06:00", "2027-03-03T06:00:00+01:00"),
+		("Wednesday 6pm", "2027-03-03T18:00:00+01:00"),
+		("6:00 tomorrow evening", "2027-03-02T18:00:00+01:00"),
+		("6:00 today", "2027-03-01T18:00:00+01:00"),
+		("Wednesday 3:00", "2027-03-03T15:00:00+01:00"),
+	],
 )
 def test_an_hour_that_may_be_morning_or_evening_gives_only_the_day(when, due):
-    (loop,) = still_open(f"T: Could you send me the contract by {when}?")
-    assert loop.due.isoformat() == due
+	(loop,) = still_open(f"T: Could you send me the contract by {when}?")
+	assert loop.due.isoformat() == due

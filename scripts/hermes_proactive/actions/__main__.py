@@ -9,5 +9,5 @@ from .executor import execute
 from .google import Google
 
 with open_runtime(Home.current()) as runtime:
-    start_log(runtime.home)
-    execute(runtime, int(sys.argv[1]), Google(runtime))
+	start_log(runtime.home)
+	execute(runtime, int(sys.argv[1]), Google(runtime))

@@ -10,12 +10,12 @@ from ..turns import Turns
 
 @contextmanager
 def jobs_held(home: Home) -> Iterator[None]:
-    """Wait for running jobs to end, and keep new ones out. Outer stages first, since they start the inner ones."""
-    home.create()
-    turns = Turns(home)
-    with ExitStack() as stack:
-        for stage in ("dream", "snapshot", "deliver", "gate", "sync"):
-            if not stack.enter_context(turns.lock(stage, 120)):
-                raise Problem("job_running", f"The {stage} job is still running.", "Try again in a minute.")
-        yield
-        turns.rouse("gate")
+	"""Wait for running jobs to end, and keep new ones out. Outer stages first, since they start the inner ones."""
+	home.create()
+	turns = Turns(home)
+	with ExitStack() as stack:
+		for stage in ("dream", "snapshot", "deliver", "gate", "sync"):
+			if not stack.enter_context(turns.lock(stage, 120)):
+				raise Problem("job_running", f"The {stage} job is still running.", "Try again in a minute.")
+		yield
+		turns.rouse("gate")

@@ -12,64 +12,64 @@ from ..wording.neutral import Worded
 
 @frozen
 class Incoming:
-    text: str
-    platform: str
-    user_id: str
-    chat_id: str
-    private: bool = True
-    home_chat: str = ""
-    quoted_id: str = ""
-    quoted_text: str = ""
-    chatted_at: float = 0  # when the owner and the agent last talked
+	text: str
+	platform: str
+	user_id: str
+	chat_id: str
+	private: bool = True
+	home_chat: str = ""
+	quoted_id: str = ""
+	quoted_text: str = ""
+	chatted_at: float = 0  # when the owner and the agent last talked
 
 
 @frozen
 class Sender:
-    """The pinned owner in the pinned private chat; nobody else gets this far."""
+	"""The pinned owner in the pinned private chat; nobody else gets this far."""
 
-    platform: str
-    user_id: str
-    chat_id: str
-    proven: bool  # the platform vouches for `user_id`
+	platform: str
+	user_id: str
+	chat_id: str
+	proven: bool  # the platform vouches for `user_id`
 
 
 @frozen
 class Request:
-    verb: str  # in English, whatever was typed
-    item: Item | None = None
-    text: str = ""  # what followed the number, as it was typed
-    sender: Sender | None = None  # None when the agent asks
+	verb: str  # in English, whatever was typed
+	item: Item | None = None
+	text: str = ""  # what followed the number, as it was typed
+	sender: Sender | None = None  # None when the agent asks
 
-    @property
-    def actor(self) -> Literal["owner", "agent"]:
-        return "owner" if self.sender else "agent"
+	@property
+	def actor(self) -> Literal["owner", "agent"]:
+		return "owner" if self.sender else "agent"
 
 
 @frozen
 class Answer:
-    """Each part is one message, sent only once the part before it was acknowledged."""
+	"""Each part is one message, sent only once the part before it was acknowledged."""
 
-    parts: tuple[str, ...]
-    items: tuple[Item, ...] = ()
-    code: str = ""  # an approval code, which stands in the last part and nowhere else
+	parts: tuple[str, ...]
+	items: tuple[Item, ...] = ()
+	code: str = ""  # an approval code, which stands in the last part and nowhere else
 
 
 def lines_of(runtime: Runtime, items: Iterable[Item]) -> list[Worded]:
-    voice = voice_of(runtime)
-    return [line(voice, show_stored(voice, runtime.store, item)) for item in items]
+	voice = voice_of(runtime)
+	return [line(voice, show_stored(voice, runtime.store, item)) for item in items]
 
 
 def pieces(lines: Iterable[str]) -> tuple[str, ...]:
-    parts: list[str] = []
-    for text in lines:
-        if parts and len(parts[-1]) + len(text) < ONE_PIECE:
-            parts[-1] += f"\n{text}"
-        else:
-            parts.append(text)
-    return tuple(parts)
+	parts: list[str] = []
+	for text in lines:
+		if parts and len(parts[-1]) + len(text) < ONE_PIECE:
+			parts[-1] += f"\n{text}"
+		else:
+			parts.append(text)
+	return tuple(parts)
 
 
 def tell(runtime: Runtime, block: str, /, *items: Item, **values: object) -> Answer:
-    """The phrase `chat.BLOCK`, and under it the items that it is about."""
-    head = voice_of(runtime).say(f"chat.{block}", **values)
-    return Answer(pieces([head, *lines_of(runtime, items)]), items)
+	"""The phrase `chat.BLOCK`, and under it the items that it is about."""
+	head = voice_of(runtime).say(f"chat.{block}", **values)
+	return Answer(pieces([head, *lines_of(runtime, items)]), items)

@@ -8,7 +8,7 @@ from .common import cli
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    cli(prog_name="hermes-proactive")
+	for stream in (sys.stdout, sys.stderr):
+		if isinstance(stream, io.TextIOWrapper):
+			stream.reconfigure(encoding="utf-8", errors="replace")
+	cli(prog_name="hermes-proactive")

@@ -30,40 +30,40 @@ print(json.dumps({
 
 @frozen
 class Survey:
-    homes: dict[str, str | None]  # each enabled platform, and its home chat
-    users: dict[str, list[str]]  # who may write to the agent there
-    connected: list[str]
-    gateway: int | None  # its process id
-    timezone: str
-    language: str
-    terminal: str
+	homes: dict[str, str | None]  # each enabled platform, and its home chat
+	users: dict[str, list[str]]  # who may write to the agent there
+	connected: list[str]
+	gateway: int | None  # its process id
+	timezone: str
+	language: str
+	terminal: str
 
-    @property
-    def ready(self) -> list[str]:
-        return [platform for platform, chat in self.homes.items() if chat]
+	@property
+	def ready(self) -> list[str]:
+		return [platform for platform, chat in self.homes.items() if chat]
 
-    def owner(self, channel: str) -> str | None:
-        """The only allowed user, or the one whose private chat this is."""
-        platform, _, chat = channel.partition(":")
-        users = [user for user in self.users.get(platform, ()) if user != "*"]
-        likely = users if len(users) == 1 else [user for user in users if user == (chat or self.homes.get(platform))]
-        return likely[0] if likely else None
+	def owner(self, channel: str) -> str | None:
+		"""The only allowed user, or the one whose private chat this is."""
+		platform, _, chat = channel.partition(":")
+		users = [user for user in self.users.get(platform, ()) if user != "*"]
+		likely = users if len(users) == 1 else [user for user in users if user == (chat or self.homes.get(platform))]
+		return likely[0] if likely else None
 
-    def fault(self, channel: str) -> str | None:
-        """Why nothing could be sent there today. Impersonal."""
-        platform, _, chat = channel.partition(":")
-        if platform not in self.homes:
-            others = ", ".join(self.homes) or "none"
-            return f"Hermes has no platform {platform} (it has: {others}). Use one, or run `hermes gateway setup`."
-        if not (chat or self.homes[platform]):
-            return f"Hermes has no home channel on {platform}. Send /sethome to it in your private chat."
-        return None
+	def fault(self, channel: str) -> str | None:
+		"""Why nothing could be sent there today. Impersonal."""
+		platform, _, chat = channel.partition(":")
+		if platform not in self.homes:
+			others = ", ".join(self.homes) or "none"
+			return f"Hermes has no platform {platform} (it has: {others}). Use one, or run `hermes gateway setup`."
+		if not (chat or self.homes[platform]):
+			return f"Hermes has no home channel on {platform}. Send /sethome to it in your private chat."
+		return None
 
 
 def survey(hermes: Hermes | None) -> Survey | None:
-    with suppress(TypeError):
-        return Survey(**hermes.ask(_SURVEY)) if hermes else None
-    return None
+	with suppress(TypeError):
+		return Survey(**hermes.ask(_SURVEY)) if hermes else None
+	return None
 
 
 MARK = "Kept in hermes-proactive: "
@@ -79,15 +79,15 @@ if all([store.remove("memory", entry)["success"] for entry in old]) and text:
 
 
 def our_entries(home: Home) -> list[str]:
-    path = home.root / "memories" / "MEMORY.md"
-    entries = path.read_text("utf-8", "replace").split("\n§\n") if path.exists() else []
-    return [entry for entry in map(str.strip, entries) if entry.startswith(MARK)]
+	path = home.root / "memories" / "MEMORY.md"
+	entries = path.read_text("utf-8", "replace").split("\n§\n") if path.exists() else []
+	return [entry for entry in map(str.strip, entries) if entry.startswith(MARK)]
 
 
 def write_entry(home: Home, text: str) -> None:
-    """Empty text removes it. Check the effect."""
-    if hermes := find_hermes(home):
-        hermes.ask(_REMEMBER, json.dumps([our_entries(home), text]))
+	"""Empty text removes it. Check the effect."""
+	if hermes := find_hermes(home):
+		hermes.ask(_REMEMBER, json.dumps([our_entries(home), text]))
 
 
 _COMPLETE = """
@@ -102,7 +102,7 @@ print(json.dumps(answer.choices[0].message.content or ""))
 
 @frozen
 class HermesModel:
-    hermes: Hermes
+	hermes: Hermes
 
-    def complete(self, prompt: str) -> str | None:
-        return str(self.hermes.ask(_COMPLETE, prompt, 30) or "") or None
+	def complete(self, prompt: str) -> str | None:
+		return str(self.hermes.ask(_COMPLETE, prompt, 30) or "") or None

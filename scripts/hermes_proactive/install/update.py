@@ -11,16 +11,16 @@ from . import jobs, setup
 
 
 def update(home: Home) -> None:
-    hermes = find_hermes(home)
-    with setup.alone(home):
-        jobs.switch_to_this_code(home, read_settings(home.config), hermes)
-        for job in jobs.wanted_jobs(home, desktop=False):
-            if hermes and all(entry.get("enabled") for entry in cron.registered(home, job.name)):  # paused stays so
-                cron.register(hermes, job)
+	hermes = find_hermes(home)
+	with setup.alone(home):
+		jobs.switch_to_this_code(home, read_settings(home.config), hermes)
+		for job in jobs.wanted_jobs(home, desktop=False):
+			if hermes and all(entry.get("enabled") for entry in cron.registered(home, job.name)):  # paused stays so
+				cron.register(hermes, job)
 
 
 if __name__ == "__main__":
-    try:
-        update(Home.current())
-    except (Problem, OSError) as problem:
-        sys.exit(f"Warning: the update is not finished. {problem}")
+	try:
+		update(Home.current())
+	except (Problem, OSError) as problem:
+		sys.exit(f"Warning: the update is not finished. {problem}")

@@ -9,7 +9,7 @@ Role = Literal["mail", "drafts", "discarded"]
 
 
 def _names(text: str) -> frozenset[str]:
-    return frozenset(name.strip() for name in text.split(","))
+	return frozenset(name.strip() for name in text.split(","))
 
 
 TRASH = _names("""trash, bin, deleted, deleted items, deleted messages, corbeille, éléments supprimés,
@@ -25,16 +25,16 @@ DRAFTS = _names("""drafts, draft, templates, outbox, unsent messages, brouillons
 
 
 def role(names: Iterable[str]) -> Role:
-    plain = {unicodedata.normalize("NFC", name).strip().lower() for name in names}
-    if plain & TRASH or plain & SPAM:
-        return "discarded"
-    return "drafts" if plain & DRAFTS else "mail"
+	plain = {unicodedata.normalize("NFC", name).strip().lower() for name in names}
+	if plain & TRASH or plain & SPAM:
+		return "discarded"
+	return "drafts" if plain & DRAFTS else "mail"
 
 
 def folder_role(path: str) -> Role:
-    """The role of a folder such as `[Gmail]/Trash`, `.INBOX.Junk` or `Trash.sbd/Old`, in IMAP's UTF-7 or not."""
-    return role(re.split(r"[./\\]", re.sub(r"&([A-Za-z0-9+,]+)-", _utf7, path)))
+	"""The role of a folder such as `[Gmail]/Trash`, `.INBOX.Junk` or `Trash.sbd/Old`, in IMAP's UTF-7 or not."""
+	return role(re.split(r"[./\\]", re.sub(r"&([A-Za-z0-9+,]+)-", _utf7, path)))
 
 
 def _utf7(match: re.Match[str]) -> str:
-    return f"+{match[1].replace(',', '/')}-".encode().decode("utf-7", "replace")
+	return f"+{match[1].replace(',', '/')}-".encode().decode("utf-7", "replace")

@@ -12,34 +12,34 @@ from . import Source
 
 
 def sources_of(
-    entry: SourceSettings, home: Home, settings: Settings, owner: Owner, secrets: Secrets
+	entry: SourceSettings, home: Home, settings: Settings, owner: Owner, secrets: Secrets
 ) -> Sequence[Source]:
-    if entry.type == "google":
-        from .google import google_sources
+	if entry.type == "google":
+		from .google import google_sources
 
-        return google_sources(entry, home, settings, owner, secrets)
-    if entry.type == "imap":
-        from .imap import imap_source
+		return google_sources(entry, home, settings, owner, secrets)
+	if entry.type == "imap":
+		from .imap import imap_source
 
-        return [imap_source(entry, settings, owner, secrets)]
-    if entry.type == "calendar_url":
-        from .webcal import calendar_url_source
+		return [imap_source(entry, settings, owner, secrets)]
+	if entry.type == "calendar_url":
+		from .webcal import calendar_url_source
 
-        return [calendar_url_source(entry, settings, owner, secrets)]
-    from .files import calendar_files, mail_files
+		return [calendar_url_source(entry, settings, owner, secrets)]
+	from .files import calendar_files, mail_files
 
-    # A relative path starts at config.json, since cron's working folder means nothing to the owner.
-    path, account = home.state / Path(entry.path).expanduser(), entry.account or settings.me[0]
-    if entry.type == "mail":
-        return [mail_files(path, account)]
-    return [calendar_files(path, account, owner, settings.reading.horizon_days)]
+	# A relative path starts at config.json, since cron's working folder means nothing to the owner.
+	path, account = home.state / Path(entry.path).expanduser(), entry.account or settings.me[0]
+	if entry.type == "mail":
+		return [mail_files(path, account)]
+	return [calendar_files(path, account, owner, settings.reading.horizon_days)]
 
 
 def release(entry: SourceSettings, secrets: Secrets) -> str:
-    if entry.type == "google":
-        from .google.oauth import give_up
+	if entry.type == "google":
+		from .google.oauth import give_up
 
-        return give_up(entry.account, secrets)
-    if entry.type == "imap" or entry.type == "calendar_url":
-        secrets.delete(entry.secret_name)
-    return ""
+		return give_up(entry.account, secrets)
+	if entry.type == "imap" or entry.type == "calendar_url":
+		secrets.delete(entry.secret_name)
+	return ""

@@ -11,29 +11,29 @@ from .outbox import Outbox
 
 
 class Store(Database):
-    def __init__(self, path: Path, binding: Binding, keys: Keys) -> None:
-        super().__init__(path, binding, keys)
-        self.refs = Refs(self)
-        self.letters = Letters(self)
-        self.events = Events(self)
-        self.items = Items(self)
-        self.decisions = Decisions(self)
-        self.outbox = Outbox(self)
-        self.health = self.shelf("health", Health)  # by source key
-        self.people = self.shelf("person", Person)  # by address
-        self.weights = self.shelf("weights", dict[str, float])  # one value: trust in each kind of item
+	def __init__(self, path: Path, binding: Binding, keys: Keys) -> None:
+		super().__init__(path, binding, keys)
+		self.refs = Refs(self)
+		self.letters = Letters(self)
+		self.events = Events(self)
+		self.items = Items(self)
+		self.decisions = Decisions(self)
+		self.outbox = Outbox(self)
+		self.health = self.shelf("health", Health)  # by source key
+		self.people = self.shelf("person", Person)  # by address
+		self.weights = self.shelf("weights", dict[str, float])  # one value: trust in each kind of item
 
-    def shelf(self, name: str, kind: type[T]) -> Shelf[T]:
-        """A new kind of record needs no migration: it takes a shelf of its own."""
-        return Shelf(self, name, kind)
+	def shelf(self, name: str, kind: type[T]) -> Shelf[T]:
+		"""A new kind of record needs no migration: it takes a shelf of its own."""
+		return Shelf(self, name, kind)
 
-    def person_of(self, item: Item) -> Person | None:
-        return self.people.get(item.person.email) if item.person else None
+	def person_of(self, item: Item) -> Person | None:
+		return self.people.get(item.person.email) if item.person else None
 
-    @property
-    def mode(self) -> Mode:
-        return self.shelf("mode", Mode).get() or Mode()
+	@property
+	def mode(self) -> Mode:
+		return self.shelf("mode", Mode).get() or Mode()
 
-    @mode.setter
-    def mode(self, mode: Mode) -> None:
-        self.shelf("mode", Mode).put("", mode)
+	@mode.setter
+	def mode(self, mode: Mode) -> None:
+		self.shelf("mode", Mode).put("", mode)
