@@ -7,8 +7,7 @@ from pathlib import Path
 
 from .jobs.sync import read_batch
 from .reading import fold
-from .reading.letter import Letter
-from .records import Event, Item, Person
+from .records import Event, Item, Letter, Person
 from .runtime import owner_of
 from .schedule import Schedule
 from .settings import Settings

@@ -12,7 +12,7 @@ import pytest
 from hermes_proactive.actions import google as writer
 from hermes_proactive.actions.ledger import void_all
 from hermes_proactive.settings.load import update_settings
-from hermes_proactive.sources.google.login import load_login, write_secret
+from hermes_proactive.sources.google import load_login, write_secret
 from hermes_proactive.wiring import secrets_of, start_executor
 from tests.support.mail import ME
 from tests.support.writes import WRITES

@@ -8,8 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from hermes_proactive.sources.google import connect, oauth
-from hermes_proactive.sources.google.login import load_login, read_secret, write_secret
+from hermes_proactive.sources.google import connect, load_login, oauth, read_secret, write_secret
 from hermes_proactive.wiring import secrets_of
 from tests.support.google import CLIENT_ID, CLIENT_SECRET, PREFIX, READ, WRITE
 from tests.support.mail import ME, raw_mail

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from hermes_proactive.settings.sources import GoogleCalendar, GoogleSource
-from hermes_proactive.sources.google.login import read_secret
+from hermes_proactive.sources.google import read_secret
 from tests.support.contract import Mirror
 from tests.support.mail import ME, NOW, raw_mail
 from tests.support.myworld import EVENTS, GMAIL, World, serve

@@ -11,8 +11,8 @@ from pydantic import TypeAdapter
 from hermes_proactive.cli import cli
 from hermes_proactive.reading import fold, read
 from hermes_proactive.reading.languages import language
-from hermes_proactive.reading.letter import Letter
 from hermes_proactive.reading.text import plain
+from hermes_proactive.records import Letter
 from tests.reading.samples import DANA, HOSTILE, MONDAY, OWNER, TOM, hostile_mail, mail
 
 ASK = "Could you send me the contract by Friday?"

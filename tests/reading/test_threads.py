@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from hermes_proactive.reading import fold, read
-from hermes_proactive.reading.letter import CLOSING_STEPS, CONFIDENT
+from hermes_proactive.records import CLOSING_STEPS, CONFIDENT
 from tests.benchmarks.reading_quality import open_loops
 from tests.reading.samples import DANA, LENA, OWNER, TOM, exchange, mail, threads
 

@@ -27,7 +27,7 @@ from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
 from hermes_proactive import accounts
 from hermes_proactive.settings.sources import GoogleCalendar, GoogleSource
-from hermes_proactive.sources.google.login import Login, read_secret, write_secret
+from hermes_proactive.sources.google import Login, read_secret, write_secret
 from hermes_proactive.wiring import secrets_of
 from tests.support.mail import ME, NOW
 

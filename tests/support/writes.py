@@ -11,7 +11,7 @@ from hermes_proactive.chat.exchange import Incoming
 from hermes_proactive.chat.replies import respond
 from hermes_proactive.jobs import run_job
 from hermes_proactive.settings.sources import GoogleSource
-from hermes_proactive.sources.google.login import read_secret, write_secret
+from hermes_proactive.sources.google import read_secret, write_secret
 from hermes_proactive.wiring import secrets_of
 from tests.support.google import EVENTS, GMAIL, WRITE, FakeGoogle, Refusal, route
 from tests.support.mail import raw_mail

@@ -1,13 +1,14 @@
-"""Make one approved write, at most once, or look for one whose answer was lost."""
+"""Make one approved write, at most once; look for one whose answer was lost; tell the owner each result."""
 
 from dataclasses import replace
 
 from ..log import log, whereabouts
 from ..records import Item
 from ..runtime import Runtime
-from ..schedule import minutes
+from ..schedule import DAY, minutes
+from ..world.notices import notify
 from .approval import is_current
-from .ledger import CHANGED, Ledger, Proposal, State, Writer
+from .ledger import CHANGED, UNDER_WAY, Ledger, Proposal, State, Writer
 
 
 def execute(runtime: Runtime, outbox_id: int, writer: Writer) -> None:
@@ -48,3 +49,24 @@ def _record(runtime: Runtime, before: Proposal, state: State, reason: str) -> No
 			key = "conflict:" + "\0".join(sorted((other.uid, write.event.uid if write.event else "")))
 			clash = store.items.by_key(key) or Item(key=key, kind="conflict", opened_at=now, title=write.title)
 			store.items.save(clash.closed("settled", "owner", now), "source", "resolved", now)
+
+
+def after_sync(runtime: Runtime) -> None:
+	ledger, now = Ledger(runtime.store), runtime.clock()
+	for one in ledger.select(f"state IN {UNDER_WAY} OR at > ?", now - 3 * DAY):
+		if one.state in UNDER_WAY:
+			runtime.start_executor(runtime, one.id)
+		# A fresh result is left to the `go` that is waiting for it.
+		if one.approved and (one.state in UNDER_WAY or one.state != one.told) and abs(now - one.at) > minutes(2):
+			with runtime.store.transaction():
+				_tell(runtime, ledger, one.id)
+
+
+def _tell(runtime: Runtime, ledger: Ledger, proposal_id: int) -> None:
+	one, now = ledger.get(proposal_id), runtime.clock()
+	if one and one.state == "unknown" and now - one.at > minutes(60):
+		one = ledger.advance(one, "unproven", "executor", now)
+	if one and one.state != one.told and one.state in ("sent", "not_sent", "unknown", "unproven"):
+		notify(runtime.store, f"write:{one.id}:{one.state}", "actions.notice", one.result, now, until=now + 3 * DAY)
+		ledger.put(replace(one, told=one.state))
+		runtime.turns.rouse("gate")

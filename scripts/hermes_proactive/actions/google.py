@@ -14,8 +14,8 @@ from urllib3.exceptions import ConnectTimeoutError
 
 from ..errors import Problem
 from ..runtime import Receipt, Runtime
+from ..sources.google import load_login, reading_login, write_secret
 from ..sources.google.client import Client
-from ..sources.google.login import load_login, reading_login, write_secret
 from ..wiring import secrets_of
 from .ledger import CHANGED, Proposal, Write
 

@@ -7,9 +7,8 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ..reading.letter import Letter
 from ..reading.people import named
-from ..records import Address, Event, Item, Owner
+from ..records import Address, Event, Item, Letter, Owner
 from ..schedule import DAY, Schedule
 from .claims import facts
 from .people import Circles

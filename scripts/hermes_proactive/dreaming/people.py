@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median_high
 
-from ..reading.letter import Letter
-from ..records import Address, Envelope, Owner, Person
+from ..records import Address, Envelope, Letter, Owner, Person
 from ..schedule import Schedule
 from ..situations.threads import group_threads
 from .records import Habit

@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from ..reading.letter import CONFIDENT
-from ..records import LOOP_KINDS, Item, Person
+from ..records import CONFIDENT, LOOP_KINDS, Item, Person
 from ..schedule import Schedule
 
 LOW_TRUST = 0.6  # only drops take a sender below it

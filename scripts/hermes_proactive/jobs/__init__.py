@@ -19,7 +19,7 @@ def _stage(runtime: Runtime, job: str) -> None:
 def run_job(runtime: Runtime, job: str) -> None:
 	_stage(runtime, job)
 	if job == "sync":
-		from ..actions.upkeep import after_sync
+		from ..actions.executor import after_sync
 		from ..dreaming.passes import micro
 
 		after_sync(runtime)

@@ -9,8 +9,7 @@ from datetime import datetime
 from ..errors import Problem, SourceProblem
 from ..log import log, whereabouts
 from ..reading import read
-from ..reading.letter import Letter
-from ..records import Owner
+from ..records import Letter, Owner
 from ..runtime import Runtime
 from ..schedule import DAY, minutes
 from ..sources import Batch, Pull, Source, Unreadable, opaque

@@ -1,15 +1,15 @@
-"""Read the desktop. Each platform's `read` answers with a snapshot's fields and the app's `pid`, or raises."""
+"""Take a snapshot of the desktop."""
 
 import os
 import sys
 import time
 from contextlib import suppress
 from datetime import datetime
-from importlib import import_module
 
 import psutil
 
 from ..settings.model import Presence
+from . import desktops
 from .attention import Snapshot, listed
 
 _PLATFORMS = {"win32": "windows", "darwin": "macos"}
@@ -39,7 +39,7 @@ def probe(rules: Presence, now: datetime) -> tuple[Snapshot, str]:
 	"""Any failure gives an unknown snapshot, and its cause."""
 	module = "activitywatch" if rules.activitywatch_port else _PLATFORMS.get(sys.platform, "x11")
 	try:
-		read = import_module(f"{__package__}.{module}").read
+		read = getattr(desktops, module)
 		found = read(rules.activitywatch_port, now) if rules.activitywatch_port else read(rules.titles)
 		name, found["cpu_percent"] = _usage(pid) if (pid := found.get("pid")) else ("", None)
 		found["app"] = (found.get("app") or name)[:200]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..records import Act
 from . import people
 from .deadlines import Dates, nearby
-from .letter import Act
 from .requests import request
 from .sentences import MAX_QUOTE, Sentence
 from .text import lazy

@@ -4,11 +4,10 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from ..records import Envelope, Mail, Owner
+from ..records import Act, Analysis, Confirmation, Envelope, Letter, Mail, Owner
 from . import acts, origin, requests
 from .dates import Setting, find_due
 from .deadlines import Dates
-from .letter import Act, Analysis, Confirmation, Letter
 from .markup import visible_text
 from .quoting import own_text
 from .sentences import Sentence, split

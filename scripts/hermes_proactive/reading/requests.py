@@ -11,8 +11,8 @@ from functools import cache
 from itertools import pairwise
 
 from ..packed import packed
+from ..records import Act
 from .deadlines import Dates
-from .letter import Act
 from .sentences import Sentence
 from .text import lazy
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from ..records import Address, Due, Loop, Owner
+from ..records import Act, Address, Due, Letter, Loop, Owner
 from .acts import PROMISES
 from .dates import Setting
 from .deadlines import undated
-from .letter import Act, Letter
 from .origin import bare_subject
 from .turn import Matter, Turn, same_thing, says, topic
 

@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from ..records import Address, Due, LoopKind, Owner
+from ..records import CLOSING_STEPS, Act, Address, Due, Letter, LoopKind, Owner
 from . import people
 from .acts import ASKS
 from .grammar import grammar
 from .languages import detect
-from .letter import CLOSING_STEPS, Act, Letter
 from .text import plain
 
 _CROWD = 6

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from ..jobs import run_job
 from ..schedule import minutes
-from .chat import Chat
-from .desk import Desk
+from .owner import Chat, Desk
 from .scenario import Scenario, Step
 from .stage import Stage
 from .writer import attach_writer

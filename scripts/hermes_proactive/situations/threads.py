@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from ..reading.letter import Letter
-from ..records import Item, Loop
+from ..records import Item, Letter, Loop
 from ..schedule import DAY, Schedule
 
 

@@ -4,16 +4,19 @@ Each series is parsed alone, so that a broken one costs only itself and years of
 Importing this module loads icalendar, which is slow: do it only when there is something to parse.
 """
 
+import calendar
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from math import prod
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import icalendar
 import recurring_ical_events
+from dateutil.rrule import rrulestr  # type: ignore[import-untyped, unused-ignore]
 from icalendar.timezone import tzp
 
 from ..errors import Problem
@@ -21,7 +24,38 @@ from ..records import Address, Event, Owner, Response
 from . import Unreadable, limits, opaque
 from .listing import Listing, event_ref, series_ref
 from .mime_text import decode, is_utf16
-from .recurrence import check_rule
+
+_DAY = 86400
+_SECONDS = {"SECONDLY": 1, "MINUTELY": 60, "HOURLY": 3600}
+
+
+def check_rule(rule: str, first: date, last: date) -> None:
+	"""An expansion, once begun, cannot be interrupted. The series starts on `first`; the horizon ends on `last`."""
+	parts = dict(part.split("=", 1) for part in rule.upper().split(";") if part)
+	unit, interval = _SECONDS.get(parts["FREQ"], _DAY), int(parts.get("INTERVAL", 1))
+	if interval < 1 or (unit < _DAY and "BYSETPOS" in parts):
+		raise Problem("event_rule", "Its recurrence rule is not valid.")
+	times = prod(parts.get(name, "").count(",") + 1 for name in ("BYHOUR", "BYMINUTE", "BYSECOND"))
+	count = int(parts.get("COUNT", 0))
+	most = count if count > 0 else float("inf")
+	a_day = times * max(1, _DAY / (unit * interval))
+	if min(a_day, most) > limits.OCCURRENCES_A_DAY:
+		raise Problem("event_limit", f"It repeats more than {limits.OCCURRENCES_A_DAY} times a day, the limit.")
+	sparse = parts["FREQ"] == "YEARLY" and a_day == 1  # birthdays with no year start in 1604
+	if not sparse and min(a_day * (last - first).days, most) > limits.RECURRENCE_STEPS:
+		raise Problem("event_limit", f"It repeats more than {limits.RECURRENCE_STEPS:,} times, the limit.")
+	if any(name.startswith("BY") for name in parts) and not _ever_occurs(parts, first):
+		raise Problem("event_rule", "Its recurrence rule names a day that never comes.")
+
+
+def _ever_occurs(parts: dict[str, str], first: date) -> bool:
+	"""dateutil searches up to the year 9999 for the next occurrence, so ask it in a like year shortly before that."""
+	shape = calendar.monthrange(first.year, 2)
+	year = next(year for year in range(9970, 9900, -1) if calendar.monthrange(year, 2) == shape)
+	endless = ";".join(f"{name}={value}" for name, value in parts.items() if name not in ("COUNT", "UNTIL"))
+	start = datetime(year, first.month, first.day)  # noqa: DTZ001
+	return next(iter(rrulestr(endless, dtstart=start)), None) is not None
+
 
 _EDGE = re.compile(r"^(BEGIN|END):(VEVENT|VTIMEZONE)$", re.M | re.I)
 _DAYS = re.compile(r"^(?:DTSTART|DTEND|RECURRENCE-ID)\b.*:(\d{8})|^RRULE:.*UNTIL=(\d{8})", re.M)

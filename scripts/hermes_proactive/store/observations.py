@@ -5,8 +5,7 @@ from dataclasses import field, replace
 from datetime import datetime
 from typing import Any
 
-from ..reading.letter import Letter
-from ..records import Event, frozen
+from ..records import Event, Letter, frozen
 from .database import Database, Shelf, Table
 
 

@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..reading.letter import Letter
-from ..records import Address, Event
+from ..records import Address, Event, Letter
 from ..store import Store
 
 _WORD_START = re.compile(r"(?<![a-z0-9])(?<![a-z0-9][._+-])\w")

@@ -5,8 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..reading import fold
-from ..reading.letter import Letter
-from ..records import LOOP_KINDS, Address, Item, Loop, Owner, Person
+from ..records import LOOP_KINDS, Address, Item, Letter, Loop, Owner, Person
 from ..runtime import Runtime
 from ..situations.lifecycle import GONE, has_expired
 from ..situations.threads import is_backlog, loop_item, loop_key

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..errors import SourceProblem
-from ..reading.letter import Letter
+from ..records import Letter
 from ..runtime import Runtime
 from ..schedule import minutes
 from ..settings import Settings

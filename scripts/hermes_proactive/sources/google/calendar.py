@@ -16,8 +16,8 @@ from ...records import Address, Event, EventType, Owner
 from ...settings.sources import GoogleCalendar
 from .. import Batch, Pull, Unreadable
 from ..listing import Listing, changes, event_ref, horizon, series_ref, view
+from . import CONNECT
 from .client import Client, Json, fetch, link_to, pages
-from .login import CONNECT
 
 BIRTHDAYS = "#contacts@group.v.calendar.google.com"
 

@@ -17,7 +17,7 @@ from googleapiclient.discovery_cache import get_static_doc
 from googleapiclient.errors import HttpError
 
 from ...errors import SourceProblem
-from .login import SCOPE_PREFIX, Login, login_lost
+from . import SCOPE_PREFIX, Login, login_lost
 
 Json = dict[str, Any]
 TIMEOUT = 30

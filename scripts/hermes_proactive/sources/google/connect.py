@@ -12,7 +12,7 @@ from ...runtime import Runtime
 from ...settings.sources import GoogleCalendar, GoogleSource
 from ...wiring import secrets_of
 from ...wording.neutral import visible
-from . import login as logins
+from .. import google as logins
 from . import oauth
 from .calendar import BIRTHDAYS
 from .client import Client, Json, fetch, pages

@@ -20,9 +20,9 @@ from oauthlib.oauth2 import OAuth2Error  # type: ignore[import-untyped]
 from ...errors import Problem
 from ...home import Home
 from ...runtime import Secrets
+from .. import google as logins
 from .. import opaque
-from . import login as logins
-from .login import CONNECT, SCOPE_PREFIX, Login
+from . import CONNECT, SCOPE_PREFIX, Login
 
 PENDING = "google-pending"  # a login whose PKCE verifier stands where its token will
 

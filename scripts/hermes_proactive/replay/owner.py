@@ -1,4 +1,4 @@
-"""The owner's side of a replayed chat."""
+"""The owner in a replay: their side of the chat, and their desk."""
 
 import re
 
@@ -7,8 +7,10 @@ from ..chat.grammar import parse
 from ..chat.replies import PROVEN, respond
 from ..jobs import run_job
 from ..mode import pin_owner
+from ..presence.attention import Snapshot
+from ..presence.recording import record
 from ..records import LOOP_KINDS, Item
-from .scenario import Step
+from .scenario import PresenceStep, Step
 from .stage import Line, Stage
 
 _PLACEHOLDER = re.compile(r"\{([^{}\s]+)\}")
@@ -62,3 +64,22 @@ class Chat:
 		return [
 			item for item in numbered if (item.kind == name if name == "memory" else name in self.stage.step_ids(item))
 		]
+
+
+class Desk:
+	def __init__(self, stage: Stage) -> None:
+		self.stage, self._input_at = stage, stage.now
+		self._step: PresenceStep | None = None
+
+	def set(self, presence: PresenceStep | None) -> None:
+		if not (self._step and self._step.idle):
+			self._input_at = self.stage.now
+		if self._step and not presence:
+			record(self.stage.runtime, Snapshot(at=self.stage.now, idle_seconds=None))
+		self._step = presence
+
+	def snapshot(self) -> None:
+		if step := self._step:
+			now = self.stage.now
+			idle = (now - self._input_at).total_seconds() if step.idle else 0
+			record(self.stage.runtime, Snapshot(at=now, idle_seconds=idle, app=step.app[:200], remote=step.remote))
