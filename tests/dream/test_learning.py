@@ -186,6 +186,6 @@ def test_a_pass_is_whole_or_nothing_and_runs_once(monkeypatch):
 			patch.setattr(week, "look_back", lambda *_: 1 / 0)
 			passes.run_pass(runtime)
 		assert list(runtime.store.connection.iterdump()) == before
-		assert "tom@becker.example counts 95%: 1 dropped" in shown
+		assert "tom@becker.example counts 95%: 1 dropped" in shown.changes
 		assert passes.run_pass(runtime) == shown == runtime.store.shelf("ledger", Pass).latest()
 		assert passes.run_pass(runtime) is None

@@ -168,7 +168,7 @@ def test_an_idle_pull_does_not_load_icalendar(tmp_path, monkeypatch):
 import datetime, sys, time
 from pathlib import Path
 from hermes_proactive.records import Owner
-from hermes_proactive.sources.base import Pull
+from hermes_proactive.sources import Pull
 from hermes_proactive.sources.files import calendar_files
 time.time = lambda: 0
 source = calendar_files(Path({str(tmp_path)!r}), {ME!r}, {OWNER!r}, 7)
