@@ -139,7 +139,7 @@ GUARDED = ("channel", "sources", "me", "actions")  # who is told, what is read a
 @argument("key", default="")
 @argument("value", required=False)
 def config(key: str, value: Any) -> None:
-	"""Show the settings with their meanings, or change one: config quiet_hours.start 22:00. A list takes commas."""
+	"""Show the settings, or change one. For example: config quiet_hours.start 22:00. A list takes commas."""
 	path, key = Home.current().config, key.strip().lower()
 	if not key:
 		for name, shown, field in load.entries(load.read_settings(path)):
