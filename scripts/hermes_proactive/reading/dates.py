@@ -238,8 +238,8 @@ def _due(group: dict[str, Phrase], text: str, rules: Grammar, setting: Setting) 
 		count = named.fields.get("n", 1)
 		unit = named.fields.get("unit", MINUTES if count == 30 else DAYS)  # "half an hour" has none
 		if unit <= HOURS:
-			at = now.astimezone(UTC) + timedelta(minutes=count * (60 if unit == HOURS else 1) + named.fields.get("min", 0))
-			at = at.astimezone(now.tzinfo).replace(second=0, microsecond=0)
+			length = timedelta(minutes=count * (60 if unit == HOURS else 1) + named.fields.get("min", 0))
+			at = (now.astimezone(UTC) + length).astimezone(now.tzinfo).replace(second=0, microsecond=0)
 			return Due(at.date(), at)
 	day = _day(named, rules, setting) if named else now.date()
 	if day is None or ("weekday" in group and not fits(group["weekday"].fields, day)):
