@@ -6,7 +6,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from ..records import Address, Item
-from ..wording.compose import ONE_PIECE
+from ..wording.compose import pieces
 from ..wording.neutral import neutral, visible
 from ..wording.voice import Voice
 from .ledger import Proposal, Refusal, Write
@@ -70,7 +70,7 @@ def _fields(voice: Voice, write: Write) -> str:
 	)
 
 
-def preview(voice: Voice, item: Item, proposal: Proposal, platform: str) -> list[str]:
+def preview(voice: Voice, item: Item, proposal: Proposal, platform: str) -> tuple[str, ...]:
 	"""Every part but the code's. Template overrides are not used, so none can leave a field out."""
 	voice, write = Voice(voice.schedule, voice.now), proposal.write
 	fields = _fields(voice, write)
@@ -78,10 +78,4 @@ def preview(voice: Voice, item: Item, proposal: Proposal, platform: str) -> list
 		raise Refusal("unshowable")
 	elsewhere = not write.event and item.person and item.person.email not in {one.email for one in write.to}
 	heading = voice.say("actions.heading", n=item.number, w=write, author=proposal.author, elsewhere=elsewhere)
-	parts: list[str] = [heading]
-	for piece in (*fenced(fields), *fenced(write.body)):
-		if len(parts[-1]) + len(piece) < ONE_PIECE:
-			parts[-1] += f"\n{piece}"
-		else:
-			parts.append(piece)
-	return parts
+	return pieces([heading, *fenced(fields), *fenced(write.body)])

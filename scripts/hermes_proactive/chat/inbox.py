@@ -6,11 +6,11 @@ from ..records import Entry, Item, Message, Posting
 from ..runtime import Runtime
 from ..schedule import DAY
 from ..situations.beats import unused_beats
-from ..wording.compose import voice_of
+from ..wording.compose import pieces, voice_of
 from ..wording.explain import explain_silence
 from ..world.sources import stale_sources
 from ..world.view import open_items
-from .exchange import Answer, lines_of, pieces, tell
+from .exchange import Answer, lines_of, tell
 
 SECTIONS = ("decision", "resume", "draft", "in_progress")
 _BY_KIND = {"promise": "resume", "reminder": "resume", "meeting_prep": "resume", "waiting": "in_progress"}

@@ -12,9 +12,10 @@ from ..reading import find_when
 from ..records import Item, frozen
 from ..runtime import Runtime
 from ..schedule import DAY, minutes
+from ..wording.compose import pieces
 from ..wording.neutral import neutral
 from .engine import Changes, perform
-from .exchange import Answer, Incoming, Request, Sender, pieces, tell
+from .exchange import Answer, Incoming, Request, Sender, tell
 from .grammar import ABOUT_ITEMS, WORDED, Command, may_be_ours, parse
 
 # Where the service itself vouches for a sender's id.

@@ -1,6 +1,6 @@
 """Word one message of the outbox."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ..records import LOOP_KINDS, Item, Message
 from ..runtime import Runtime
@@ -14,6 +14,16 @@ ONE_PIECE = 1900  # some platforms split a message at 2,000 characters
 
 def voice_of(runtime: Runtime) -> Voice:
 	return Voice(runtime.schedule, runtime.clock(), runtime.home.templates)
+
+
+def pieces(lines: Iterable[str]) -> tuple[str, ...]:
+	parts: list[str] = []
+	for text in lines:
+		if parts and len(parts[-1]) + len(text) < ONE_PIECE:
+			parts[-1] += f"\n{text}"
+		else:
+			parts.append(text)
+	return tuple(parts)
 
 
 def fit(count: int, render: Callable[[int], str]) -> str:
