@@ -8,7 +8,7 @@ from .runtime import Runtime
 from .settings.load import update_settings
 from .settings.sources import SourceSettings
 from .sources.registry import release
-from .wiring import open_entry, secrets_of
+from .wiring import open_entries, secrets_of
 from .world.sources import remove_source
 
 
@@ -45,7 +45,7 @@ def unlink(runtime: Runtime, entry: SourceSettings) -> str:
 	with runtime.turns.lock("sync", 90) as held:
 		if not held:
 			raise Problem("sync_running", "A sync is still running.", "Try again in a minute.")
-		keys = [source.key for source in open_entry(runtime, entry)]
+		keys = [source.key for source in open_entries(runtime, entry)]
 		with runtime.changing():
 			_save(runtime, [other for other in settings.sources if other != entry], settings.me)
 			for key in keys:

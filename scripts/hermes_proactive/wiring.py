@@ -74,12 +74,13 @@ def open_store(home: Home) -> Iterator[Store]:
 
 
 def open_sources(runtime: Runtime) -> Sequence[Source]:
-	found = (source for entry in runtime.settings.sources for source in open_entry(runtime, entry))
+	return open_entries(runtime, *runtime.settings.sources)
+
+
+def open_entries(runtime: Runtime, *entries: SourceSettings) -> Sequence[Source]:
+	owner, secrets = runtime.owner, secrets_of(runtime.store.binding)
+	found = (one for entry in entries for one in sources_of(entry, runtime.home, runtime.settings, owner, secrets))
 	return list({source.key: source for source in found}.values())
-
-
-def open_entry(runtime: Runtime, entry: SourceSettings) -> Sequence[Source]:
-	return sources_of(entry, runtime.home, runtime.settings, runtime.owner, secrets_of(runtime.store.binding))
 
 
 def _model(runtime: Runtime) -> Model | None:

@@ -123,7 +123,7 @@ def _messages(runtime: Runtime, now: datetime) -> Iterator[Part]:
 
 
 def _writes(runtime: Runtime, now: datetime) -> Part:
-	recent = [write for write in Ledger(runtime.store).select() if now - write.at < 7 * DAY]
+	recent = Ledger(runtime.store).select("at > ?", now - 7 * DAY)
 	if any(write.state in ("queued", "claimed") and now - write.at > minutes(10) for write in recent):
 		return Part("writes", "stale", "stuck", RESTART)
 	if any(write.state == "unknown" for write in recent):

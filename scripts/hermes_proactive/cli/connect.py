@@ -13,7 +13,7 @@ from ..runtime import Runtime
 from ..settings.load import parse_settings
 from ..settings.sources import CalendarUrlSource, ImapSource
 from ..sources import Pull
-from ..wiring import open_entry, secrets_of
+from ..wiring import open_entries, secrets_of
 from .common import ask_secret, cli, profile, warn
 
 
@@ -119,7 +119,7 @@ def save(runtime: Runtime, entry: ImapSource | CalendarUrlSource, secret: str) -
 	with runtime.turns.lock("sync", 90):
 		secrets.set(entry.secret_name, secret)
 		accounts.link(runtime, entry)
-		(source,) = open_entry(runtime, entry)
+		(source,) = open_entries(runtime, entry)
 		if health := store.health.get(source.key):  # end the wait after a refusal
 			store.health.put(source.key, replace(health, retry_at=None, cursor={**health.cursor, "refused": [0, 0]}))
 	echo(f"Connected {source.label}. The next sync reads it.")

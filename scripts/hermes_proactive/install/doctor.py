@@ -69,7 +69,7 @@ def _sources(runtime: Runtime) -> Iterator[Part]:
 	for number, entry in enumerate(runtime.settings.sources, 1):
 		fault, fix = None, "Check its path in config.json."
 		try:
-			for source in wiring.open_entry(runtime, entry):
+			for source in wiring.open_entries(runtime, entry):
 				next(iter(source.pull(Pull({}, runtime.clock(), set))), None)
 		except Exception as error:
 			fault = error.code if isinstance(error, Problem) else type(error).__name__

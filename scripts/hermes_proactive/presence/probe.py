@@ -9,7 +9,6 @@ from datetime import datetime
 import psutil
 
 from ..settings.model import Presence
-from . import desktops
 from .attention import Snapshot, listed
 
 _PLATFORMS = {"win32": "windows", "darwin": "macos"}
@@ -39,6 +38,8 @@ def probe(rules: Presence, now: datetime) -> tuple[Snapshot, str]:
 	"""Any failure gives an unknown snapshot, and its cause."""
 	module = "activitywatch" if rules.activitywatch_port else _PLATFORMS.get(sys.platform, "x11")
 	try:
+		from . import desktops  # here, so that ctypes can fail no other command
+
 		read = getattr(desktops, module)
 		found = read(rules.activitywatch_port, now) if rules.activitywatch_port else read(rules.titles)
 		name, found["cpu_percent"] = _usage(pid) if (pid := found.get("pid")) else ("", None)
