@@ -131,6 +131,7 @@ def _promises(turn: Turn, debts: list[Matter]) -> list[Act]:
 
 
 def _respond(turn: Turn, debt: Matter) -> None:
+	"""What a letter that neither delivers nor promises does to something that its sender owes."""
 	letter, day, stalls = turn.letter, turn.all("redate", "dated"), turn.all("stall")
 	in_words = debt.act.kind != "ask" and not debt.committed
 	passed = turn.passes_on(debt)

@@ -71,6 +71,7 @@ def topic(act: Act) -> set[str]:
 
 
 def same_thing(one: Act, other: Act) -> bool:
+	"""True unless each names things and they share none."""
 	first, second = topic(one), topic(other)
 	return not first or not second or bool(first & second)
 

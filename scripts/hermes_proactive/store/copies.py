@@ -25,6 +25,7 @@ MAX_BYTES = 4_000_000_000
 
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
+	"""An owner-only folder on the same disk."""
 	with tempfile.TemporaryDirectory(dir=path.parent, prefix=".scratch-") as folder:
 		yield Path(folder)
 
