@@ -1,3 +1,3 @@
-from .cli import main
+from hermes_proactive.cli import main
 
 main()

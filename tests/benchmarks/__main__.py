@@ -18,13 +18,17 @@ with tempfile.TemporaryDirectory() as home:
 
 
 def missed(name):
-	print(f"\n== {name}", flush=True)
-	return subprocess.call([sys.executable, "-I", "-c", START.format(root=str(FOLDER.parents[1]), name=name)])
+    print(f"\n== {name}", flush=True)
+    return subprocess.call(
+        [sys.executable, "-I", "-c", START.format(root=str(FOLDER.parents[1]), name=name)]
+    )
 
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
-	sys.exit(f"No benchmark {', '.join(sorted(unknown))}. There are: {', '.join(NAMES)}")
+    sys.exit(f"No benchmark {', '.join(sorted(unknown))}. There are: {', '.join(NAMES)}")
 if Path(sys.prefix).resolve() != (FOLDER.parents[1] / ".venv").resolve() or not sys.flags.isolated:
-	sys.exit(runpy.run_path(str(FOLDER.parent / "run.py"))["in_test_venv"]([__file__, *sys.argv[1:]]))
+    sys.exit(
+        runpy.run_path(str(FOLDER.parent / "run.py"))["in_test_venv"]([__file__, *sys.argv[1:]])
+    )
 failures = list(filter(missed, sys.argv[1:] or NAMES))
 sys.exit(f"\nMissed its target: {', '.join(failures)}" if failures else 0)

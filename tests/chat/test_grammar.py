@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hermes_proactive.chat.grammar import LONGEST_REPLY, MOST_STEPS, parse
-from hermes_proactive.wording.voice import shipped
+from hermes_proactive.rules.wording.voice import shipped
 
 
 def read(text):
-	return [command[:3] for command in parse(text)]
+    return [command[:3] for command in parse(text)]
 
 
 @pytest.mark.parametrize(
@@ -20,43 +20,45 @@ def read(text):
      "완료 7", "7번 완료", "완료7", "完成7。", "完成　７"],
 )  # fmt: skip
 def test_done_however_it_is_typed(text):
-	assert read(text) == [("done", (7,), "")]
+    assert read(text) == [("done", (7,), "")]
 
 
 @pytest.mark.parametrize(
-	("text", "numbers", "when"),
-	[
-		("snooze 2h", (), "2h"),
-		("snooze 2 hours", (), "2 hours"),
-		("snooze 7 3 days", (7,), "3 days"),
-		("snooze 7 3 pm", (7,), "3 pm"),
-		("snooze 7 15:30", (7,), "15:30"),
-		("snooze 7 15 march", (7,), "15 march"),
-		("snooze 7 2027-03-05", (7,), "2027-03-05"),
-		("snooze 4 6 march 15", (4, 6), "march 15"),
-		("snooze 4, 6 friday.", (4, 6), "friday"),
-		("reporter 7 à 15h", (7,), "à 15h"),
-		("미루기 7 월요일", (7,), "월요일"),
-		("稍后7周五", (7,), "周五"),
-	],
+    ("text", "numbers", "when"),
+    [
+        ("snooze 2h", (), "2h"),
+        ("snooze 2 hours", (), "2 hours"),
+        ("snooze 7 3 days", (7,), "3 days"),
+        ("snooze 7 3 pm", (7,), "3 pm"),
+        ("snooze 7 15:30", (7,), "15:30"),
+        ("snooze 7 15 march", (7,), "15 march"),
+        ("snooze 7 2027-03-05", (7,), "2027-03-05"),
+        ("snooze 4 6 march 15", (4, 6), "march 15"),
+        ("snooze 4, 6 friday.", (4, 6), "friday"),
+        ("reporter 7 à 15h", (7,), "à 15h"),
+        ("미루기 7 월요일", (7,), "월요일"),
+        ("稍后7周五", (7,), "周五"),
+    ],
 )
 def test_a_time_is_not_taken_for_an_item(text, numbers, when):
-	assert read(text) == [("snooze", numbers, when)]
+    assert read(text) == [("snooze", numbers, when)]
 
 
 @pytest.mark.parametrize("gap", ["\n", "\r\n", ", ", " and "])
 def test_several_commands(gap):
-	assert read(f"done 4 6{gap}snooze 7 2h") == [("done", (4, 6), ""), ("snooze", (7,), "2h")]
+    assert read(f"done 4 6{gap}snooze 7 2h") == [("done", (4, 6), ""), ("snooze", (7,), "2h")]
 
 
 def test_a_draft_is_kept_as_typed():
-	body = "10am works，Élise.\n\n  *done 4*\ngo KX4821"
-	assert read(f"Draft 7 {body}") == read(f"draft 7:\n{body}") == [("draft", (7,), body)]
+    body = "10am works，Élise.\n\n  *done 4*\ngo KX4821"
+    assert read(f"Draft 7 {body}") == read(f"draft 7:\n{body}") == [("draft", (7,), body)]
 
 
-@pytest.mark.parametrize("text", ["go KX4821", "Go kx4821.", "go KX 4821", "go KX4821 thanks 👍", "/nudge go kx4821"])
+@pytest.mark.parametrize(
+    "text", ["go KX4821", "Go kx4821.", "go KX 4821", "go KX4821 thanks 👍", "/nudge go kx4821"]
+)
 def test_a_code_in_any_case(text):
-	assert read(text) == [("go", (), "KX4821")]
+    assert read(text) == [("go", (), "KX4821")]
 
 
 @pytest.mark.parametrize(
@@ -65,45 +67,55 @@ def test_a_code_in_any_case(text):
      "add 2 eggs", "pause", "done 4\nand what is the weather?", "keeper 1", "왜 그래?", "为什么天是蓝的"],
 )  # fmt: skip
 def test_ordinary_talk_is_no_command(text):
-	assert parse(text) == []
+    assert parse(text) == []
 
 
 @pytest.mark.parametrize("language", ["fr", "ko", "zh"])
 def test_each_help_lists_the_same_verbs(language):
-	def verbs(language):
-		lines = shipped(language)["chat.help"].strip().splitlines()[1:]
-		lines[-1] = re.split("[:：]", lines[-1])[1]
-		return [parse(f"/nudge {part.partition(' 7')[0]}")[0].verb for line in lines for part in line.split("·")]
+    def verbs(language):
+        lines = shipped(language)["chat.help"].strip().splitlines()[1:]
+        lines[-1] = re.split("[:：]", lines[-1])[1]
+        return [
+            parse(f"/nudge {part.partition(' 7')[0]}")[0].verb
+            for line in lines
+            for part in line.split("·")
+        ]
 
-	assert verbs(language) == verbs("en") and "help" not in verbs("en")
+    assert verbs(language) == verbs("en") and "help" not in verbs("en")
 
 
-@given(st.lists(st.sampled_from(["/nudge", "done", "draft", "snooze", "go", "7", "#", "\n", " ", ",", "İ", "٣"])))
+@given(
+    st.lists(
+        st.sampled_from(
+            ["/nudge", "done", "draft", "snooze", "go", "7", "#", "\n", " ", ",", "İ", "٣"]
+        )
+    )
+)
 def test_a_prefixed_text_is_always_ours(words):
-	assert parse("/nudge " + "".join(words))
+    assert parse("/nudge " + "".join(words))
 
 
 @settings(derandomize=True)
 @given(st.sampled_from(["", "done 7", "snooze ", "draft 7 ", "go ", "7"]), st.text())
 def test_any_text_is_read_without_an_error_and_the_prefix_keeps_it_ours(start, rest):
-	assert all(len(command.text) <= len(start + rest) for command in parse(start + rest))
-	assert parse(f"/nudge {start}{rest}")
+    assert all(len(command.text) <= len(start + rest) for command in parse(start + rest))
+    assert parse(f"/nudge {start}{rest}")
 
 
 @pytest.mark.parametrize(
-	"text",
-	[
-		"draft 7 " + "a" * LONGEST_REPLY,
-		"/nudge " + "done 7\n" * (MOST_STEPS + 1),
-		"done " + " ".join(map(str, range(99))),
-	],
-	ids=["characters", "lines", "numbers"],
+    "text",
+    [
+        "draft 7 " + "a" * LONGEST_REPLY,
+        "/nudge " + "done 7\n" * (MOST_STEPS + 1),
+        "done " + " ".join(map(str, range(99))),
+    ],
+    ids=["characters", "lines", "numbers"],
 )
 def test_a_reply_past_the_limits_is_refused_whole(text):
-	assert [command.verb for command in parse(text)] == ["too_long"]
+    assert [command.verb for command in parse(text)] == ["too_long"]
 
 
 def test_the_limits_themselves_pass_and_long_talk_stays_talk():
-	assert read("draft 7 ".ljust(LONGEST_REPLY, "a"))[0][0] == "draft"
-	assert len(parse("done 7\n" * MOST_STEPS)) == MOST_STEPS
-	assert parse("why is it so? " * 100_000) == []
+    assert read("draft 7 ".ljust(LONGEST_REPLY, "a"))[0][0] == "draft"
+    assert len(parse("done 7\n" * MOST_STEPS)) == MOST_STEPS
+    assert parse("why is it so? " * 100_000) == []

@@ -8,15 +8,15 @@ from hermes_proactive.dashboard.server import Dashboard
 
 @pytest.fixture
 def serve(monkeypatch):
-	"""Starts a dashboard that shows whatever `look` returns."""
-	monkeypatch.setenv("no_proxy", "*")
-	with ExitStack() as stack:
+    """Starts a dashboard that shows whatever `look` returns."""
+    monkeypatch.setenv("no_proxy", "*")
+    with ExitStack() as stack:
 
-		def start(look):
-			server = stack.enter_context(Dashboard(0, look))
-			server.url = f"http://127.0.0.1:{server.server_port}/"
-			threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-			stack.callback(server.shutdown)
-			return server
+        def start(look):
+            server = stack.enter_context(Dashboard(0, look))
+            server.url = f"http://127.0.0.1:{server.server_port}/"
+            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+            stack.callback(server.shutdown)
+            return server
 
-		yield start
+        yield start

@@ -10,34 +10,39 @@ from pathlib import Path
 
 from hermes_proactive.dashboard.server import Dashboard
 from hermes_proactive.dashboard.view import View
-from hermes_proactive.home import PACKAGE
+from hermes_proactive.model.shipped import PACKAGE
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import Scenario
 from tests.dashboard.chromium import chromium
 
 END = "2027-03-04T15:20"
 AFTERNOON = [
-	{"at": "2027-03-04T15:00", "presence": {"app": "Figma", "idle": False}},
-	{"at": "2027-03-04T15:12", "say": "draft 3 Any news on the order number?"},
+    {"at": "2027-03-04T15:00", "presence": {"app": "Figma", "idle": False}},
+    {"at": "2027-03-04T15:12", "say": "draft 3 Any news on the order number?"},
 ]
 
 
 def main(path, width=1200, height=1090, scheme="light", masked=""):
-	demo = json.loads((PACKAGE / "replay" / "demo.json").read_bytes())
-	steps = [step for step in demo["steps"] if step["at"] < END] + AFTERNOON
-	with staged(Scenario.model_validate(demo | {"steps": steps, "end": END})) as player:
-		player.play()
-		values = View(player.stage.runtime, reveal=not masked).values()
-	absent = ("jobs", "dream", "plugin", "source")  # a replay has no Hermes, and no sources in its settings
-	values["parts"] = [part for part in values["parts"] if part.part not in absent]
-	with Dashboard(0, lambda: values) as server, chromium() as browser:
-		threading.Thread(target=server.serve_forever, daemon=True).start()
-		browser.emulate(int(width), scheme, int(height))
-		browser.call("/url", url=f"http://127.0.0.1:{server.server_port}/")
-		browser.submit(server.code)
-		Path(path).write_bytes(browser.screenshot())
-		server.shutdown()
+    demo = json.loads((PACKAGE / "replay" / "demo.json").read_bytes())
+    steps = [step for step in demo["steps"] if step["at"] < END] + AFTERNOON
+    with staged(Scenario.model_validate(demo | {"steps": steps, "end": END})) as player:
+        player.play()
+        values = View(player.stage.runtime, reveal=not masked).values()
+    absent = (
+        "jobs",
+        "dream",
+        "plugin",
+        "source",
+    )  # a replay has no Hermes, and no sources in its settings
+    values["parts"] = [part for part in values["parts"] if part.part not in absent]
+    with Dashboard(0, lambda: values) as server, chromium() as browser:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        browser.emulate(int(width), scheme, int(height))
+        browser.call("/url", url=f"http://127.0.0.1:{server.server_port}/")
+        browser.submit(server.code)
+        Path(path).write_bytes(browser.screenshot())
+        server.shutdown()
 
 
 if __name__ == "__main__":
-	main(*sys.argv[1:])
+    main(*sys.argv[1:])

@@ -19,8 +19,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from imapclient import IMAPClient, imap_utf7
 
-from hermes_proactive.settings.load import parse_settings
-from hermes_proactive.sources.imap import imap_source
+from hermes_proactive.adapters.config_file import parse_settings
+from hermes_proactive.adapters.sources.imap import imap_source
 from tests.support.mail import ME, NOW, OWNER
 from tests.support.needs import missing, program
 
@@ -89,173 +89,192 @@ service imap-login {{
 
 
 def write_certificate(folder):
-	"""A self-signed cert.pem, good for 127.0.0.1 alone, and its key.pem."""
-	key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-	name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test server")])
-	certificate = (
-		x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(30))
-		.add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address(HOST))]), critical=False)
-		.sign(key, hashes.SHA256())
-	)
-	pem = serialization.Encoding.PEM
-	(folder / "cert.pem").write_bytes(certificate.public_bytes(pem))
-	(folder / "key.pem").write_bytes(
-		key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-	)
+    """A self-signed cert.pem, good for 127.0.0.1 alone, and its key.pem."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test server")])
+    certificate = (
+        x509.CertificateBuilder(
+            name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(30)
+        )
+        .add_extension(
+            x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address(HOST))]),
+            critical=False,
+        )
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    (folder / "cert.pem").write_bytes(certificate.public_bytes(pem))
+    (folder / "key.pem").write_bytes(
+        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    )
 
 
 class MemorySecrets(dict):
-	set = dict.__setitem__
+    set = dict.__setitem__
 
 
 class Dovecot:
-	def __init__(self, root, user):
-		self.root, self.user, self.ca_file = root, user, str(root / "cert.pem")
-		with socket.create_server((HOST, 0)) as one, socket.create_server((HOST, 0)) as other:
-			self.port, self.plain_port = one.getsockname()[1], other.getsockname()[1]
-		self._numbers = itertools.count()
+    def __init__(self, root, user):
+        self.root, self.user, self.ca_file = root, user, str(root / "cert.pem")
+        with socket.create_server((HOST, 0)) as one, socket.create_server((HOST, 0)) as other:
+            self.port, self.plain_port = one.getsockname()[1], other.getsockname()[1]
+        self._numbers = itertools.count()
 
-	def own(self, path):
-		os.chown(path, self.user.pw_uid, -1)
+    def own(self, path):
+        os.chown(path, self.user.pw_uid, -1)
 
-	def account(self):
-		return Account(self, f"user{next(self._numbers)}")
+    def account(self):
+        return Account(self, f"user{next(self._numbers)}")
 
 
 @contextmanager
 def running_dovecot():
-	"""It refuses to keep mail as root, so root runs it as nobody, in a folder that nobody can reach."""
-	executable = program("dovecot", "dovecot-imapd")
-	if not subprocess.check_output([executable, "--version"], text=True).startswith("2.3"):
-		missing("these tests configure Dovecot 2.3, as in Debian 12")
-	import grp
-	import pwd
+    """It refuses to keep mail as root, so root runs it as nobody, in a folder that nobody can reach."""
+    executable = program("dovecot", "dovecot-imapd")
+    if not subprocess.check_output([executable, "--version"], text=True).startswith("2.3"):
+        missing("these tests configure Dovecot 2.3, as in Debian 12")
+    import grp
+    import pwd
 
-	as_root = os.geteuid() == 0
-	user = pwd.getpwnam("nobody") if as_root else pwd.getpwuid(os.geteuid())
-	root = Path(tempfile.mkdtemp(prefix="dovecot-", dir="/tmp"))  # socket paths must be short
-	server = Dovecot(root, user)
-	write_certificate(root)
-	(root / "homes").mkdir()
-	(root / "passwords").write_text(f"plain:{{PLAIN}}{PASSWORD}\naccented:{{PLAIN}}{ACCENTED_PASSWORD}\n", "utf-8")
-	names = {"user": user.pw_name, "group": grp.getgrgid(user.pw_gid).gr_name}
-	(root / "conf").write_text(CONFIG.format(root=root, port=server.port, plain_port=server.plain_port, **names))
-	for path in (root, *root.iterdir()):
-		server.own(path)
-	identity = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []} if as_root else {}
-	process = subprocess.Popen([executable, "-F", "-c", root / "conf"], cwd=root, **identity)
-	try:
-		end = time.monotonic() + 60
-		while not (root / "run" / "master.pid").exists():
-			assert process.poll() is None and time.monotonic() < end, "Dovecot did not start"
-			time.sleep(0.02)
-		yield server
-	finally:
-		process.terminate()
-		process.wait(60)
-		shutil.rmtree(root, ignore_errors=True)
+    as_root = os.geteuid() == 0
+    user = pwd.getpwnam("nobody") if as_root else pwd.getpwuid(os.geteuid())
+    root = Path(tempfile.mkdtemp(prefix="dovecot-", dir="/tmp"))  # socket paths must be short
+    server = Dovecot(root, user)
+    write_certificate(root)
+    (root / "homes").mkdir()
+    (root / "passwords").write_text(
+        f"plain:{{PLAIN}}{PASSWORD}\naccented:{{PLAIN}}{ACCENTED_PASSWORD}\n", "utf-8"
+    )
+    names = {"user": user.pw_name, "group": grp.getgrgid(user.pw_gid).gr_name}
+    (root / "conf").write_text(
+        CONFIG.format(root=root, port=server.port, plain_port=server.plain_port, **names)
+    )
+    for path in (root, *root.iterdir()):
+        server.own(path)
+    identity = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []} if as_root else {}
+    process = subprocess.Popen([executable, "-F", "-c", root / "conf"], cwd=root, **identity)
+    try:
+        end = time.monotonic() + 60
+        while not (root / "run" / "master.pid").exists():
+            assert process.poll() is None and time.monotonic() < end, "Dovecot did not start"
+            time.sleep(0.02)
+        yield server
+    finally:
+        process.terminate()
+        process.wait(60)
+        shutil.rmtree(root, ignore_errors=True)
 
 
 class Account:
-	"""One mailbox, changed from outside. It is a `Driver` for the mail sources' contract."""
+    """One mailbox, changed from outside. It is a `Driver` for the mail sources' contract."""
 
-	def __init__(self, server, user):
-		self.server, self.user, self.password, self.config = server, user, PASSWORD, {}
-		self.entry = {"type": "imap", "account": ME, "host": HOST, "port": server.port, "user": user}
-		self.entry["ca_file"] = server.ca_file
-		self._numbers = itertools.count(1_000_000_000)
-		self.folder("INBOX")
+    def __init__(self, server, user):
+        self.server, self.user, self.password, self.config = server, user, PASSWORD, {}
+        self.entry = {
+            "type": "imap",
+            "account": ME,
+            "host": HOST,
+            "port": server.port,
+            "user": user,
+        }
+        self.entry["ca_file"] = server.ca_file
+        self._numbers = itertools.count(1_000_000_000)
+        self.folder("INBOX")
 
-	def source(self):
-		settings = parse_settings({"me": ME, "timezone": "Europe/Berlin", "sources": [self.entry]} | self.config)
-		(entry,) = settings.sources
-		return imap_source(entry, settings, OWNER, MemorySecrets({entry.secret_name: self.password}))
+    def source(self):
+        settings = parse_settings(
+            {"me": ME, "timezone": "Europe/Berlin", "sources": [self.entry]} | self.config
+        )
+        (entry,) = settings.sources
+        return imap_source(
+            entry, settings, OWNER, MemorySecrets({entry.secret_name: self.password})
+        )
 
-	@contextmanager
-	def client(self, folder="INBOX"):
-		context = ssl.create_default_context(cafile=self.server.ca_file)
-		with IMAPClient(HOST, self.server.port, ssl_context=context, timeout=120) as client:
-			client.login(self.user, PASSWORD)
-			client.select_folder(folder)
-			yield client
+    @contextmanager
+    def client(self, folder="INBOX"):
+        context = ssl.create_default_context(cafile=self.server.ca_file)
+        with IMAPClient(HOST, self.server.port, ssl_context=context, timeout=120) as client:
+            client.login(self.user, PASSWORD)
+            client.select_folder(folder)
+            yield client
 
-	def folder(self, name):
-		home = self.server.root / "homes" / self.user
-		path = home / "mail" / ("" if name == "INBOX" else "." + imap_utf7.encode(name).decode())
-		if not path.exists():
-			for part in (home, home / "mail", path, path / "cur", path / "new", path / "tmp"):
-				part.mkdir(exist_ok=True)
-				self.server.own(part)
-		return path
+    def folder(self, name):
+        home = self.server.root / "homes" / self.user
+        path = home / "mail" / ("" if name == "INBOX" else "." + imap_utf7.encode(name).decode())
+        if not path.exists():
+            for part in (home, home / "mail", path, path / "cur", path / "new", path / "tmp"):
+                part.mkdir(exist_ok=True)
+                self.server.own(part)
+        return path
 
-	def add(self, raw, folder="INBOX", received=NOW, flags=""):
-		"""Delivered as a file, since APPEND would not keep a date in the future."""
-		name, path = f"{next(self._numbers)}.test", self.folder(folder)
-		draft = path / "tmp" / name
-		draft.write_bytes(raw)
-		self.server.own(draft)
-		os.utime(draft, (received.timestamp(),) * 2)
-		draft.rename(path / "cur" / f"{name}:2,{flags}" if flags else path / "new" / name)
-		return name
+    def add(self, raw, folder="INBOX", received=NOW, flags=""):
+        """Delivered as a file, since APPEND would not keep a date in the future."""
+        name, path = f"{next(self._numbers)}.test", self.folder(folder)
+        draft = path / "tmp" / name
+        draft.write_bytes(raw)
+        self.server.own(draft)
+        os.utime(draft, (received.timestamp(),) * 2)
+        draft.rename(path / "cur" / f"{name}:2,{flags}" if flags else path / "new" / name)
+        return name
 
-	def _file(self, handle):
-		(path,) = self.folder("INBOX").glob(f"**/{handle}*")
-		return path
+    def _file(self, handle):
+        (path,) = self.folder("INBOX").glob(f"**/{handle}*")
+        return path
 
-	def add_draft(self, raw):
-		self.add(raw, "Drafts")
-		self.add(raw, flags="D")
+    def add_draft(self, raw):
+        self.add(raw, "Drafts")
+        self.add(raw, flags="D")
 
-	def delete(self, handle):
-		self._file(handle).unlink()
+    def delete(self, handle):
+        self._file(handle).unlink()
 
-	def move(self, handle, folder):
-		self._file(handle).rename(self.folder(folder) / "new" / handle)
+    def move(self, handle, folder):
+        self._file(handle).rename(self.folder(folder) / "new" / handle)
 
-	def trash(self, handle):
-		self.move(handle, "Trash")
+    def trash(self, handle):
+        self.move(handle, "Trash")
 
-	def break_source(self):
-		self._relay = Relay(self.server.port, cut_after=0)
-		self.entry["port"] = self._relay.port
+    def break_source(self):
+        self._relay = Relay(self.server.port, cut_after=0)
+        self.entry["port"] = self._relay.port
 
-	def mend_source(self):
-		self._relay.close()
-		self.entry["port"] = self.server.port
+    def mend_source(self):
+        self._relay.close()
+        self.entry["port"] = self.server.port
 
 
 class Relay:
-	"""Passes connections on, counts what the server sends, and drops each after `cut_after` bytes of that."""
+    """Passes connections on, counts what the server sends, and drops each after `cut_after` bytes of that."""
 
-	def __init__(self, port, cut_after=float("inf")):
-		self._target, self.cut_after, self.received = port, cut_after, 0
-		self._listener = socket.create_server((HOST, 0))
-		self.port = self._listener.getsockname()[1]
-		threading.Thread(target=self._accept, daemon=True).start()
+    def __init__(self, port, cut_after=float("inf")):
+        self._target, self.cut_after, self.received = port, cut_after, 0
+        self._listener = socket.create_server((HOST, 0))
+        self.port = self._listener.getsockname()[1]
+        threading.Thread(target=self._accept, daemon=True).start()
 
-	def close(self):
-		with suppress(OSError):
-			self._listener.shutdown(socket.SHUT_RDWR)
-		self._listener.close()
+    def close(self):
+        with suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
 
-	def _accept(self):
-		with suppress(OSError):
-			while near := self._listener.accept()[0]:
-				far = socket.create_connection((HOST, self._target))
-				for end in (near, far):
-					end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-				for ends in ((near, far, False), (far, near, True)):
-					threading.Thread(target=self._copy, args=ends, daemon=True).start()
+    def _accept(self):
+        with suppress(OSError):
+            while near := self._listener.accept()[0]:
+                far = socket.create_connection((HOST, self._target))
+                for end in (near, far):
+                    end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                for ends in ((near, far, False), (far, near, True)):
+                    threading.Thread(target=self._copy, args=ends, daemon=True).start()
 
-	def _copy(self, source, sink, counted):
-		total = 0
-		with source:
-			with suppress(OSError):
-				while data := source.recv(4096):
-					total += len(data) * counted
-					self.received += len(data) * counted
-					if total > self.cut_after:
-						break
-					sink.sendall(data)
-			with suppress(OSError):
-				sink.shutdown(socket.SHUT_RDWR)
+    def _copy(self, source, sink, counted):
+        total = 0
+        with source:
+            with suppress(OSError):
+                while data := source.recv(4096):
+                    total += len(data) * counted
+                    self.received += len(data) * counted
+                    if total > self.cut_after:
+                        break
+                    sink.sendall(data)
+            with suppress(OSError):
+                sink.shutdown(socket.SHUT_RDWR)

@@ -44,8 +44,10 @@ else:
 
 
 def write_program(folder, name, source):
-	folder.mkdir(exist_ok=True)
-	path = folder / name
-	path.write_text(f"#!{sys.executable} -IS\nimport json, os, sys, time\nfrom pathlib import Path\n{source}")
-	path.chmod(0o700)
-	return path
+    folder.mkdir(exist_ok=True)
+    path = folder / name
+    path.write_text(
+        f"#!{sys.executable} -IS\nimport json, os, sys, time\nfrom pathlib import Path\n{source}"
+    )
+    path.chmod(0o700)
+    return path

@@ -5,13 +5,13 @@ import re
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 
-from hermes_proactive import accounts
-from hermes_proactive.actions.ledger import Ledger
-from hermes_proactive.chat.exchange import Incoming
+from hermes_proactive.adapters.sources.google import read_secret, write_secret
+from hermes_proactive.app import accounts
+from hermes_proactive.app.actions.ledger import Ledger
+from hermes_proactive.app.replies.exchange import Incoming
 from hermes_proactive.chat.replies import respond
 from hermes_proactive.jobs import run_job
-from hermes_proactive.settings.sources import GoogleSource
-from hermes_proactive.sources.google import read_secret, write_secret
+from hermes_proactive.model.settings.sources import GoogleSource
 from hermes_proactive.wiring import secrets_of
 from tests.support.google import EVENTS, GMAIL, WRITE, FakeGoogle, Refusal, route
 from tests.support.mail import raw_mail
@@ -21,95 +21,99 @@ CODE = re.compile(r"\b[A-Z]{2}\d{4}\b")
 
 
 def parsed(message):
-	return message_from_bytes(base64.urlsafe_b64decode(message["raw"]), policy=policy.default)
+    return message_from_bytes(base64.urlsafe_b64decode(message["raw"]), policy=policy.default)
 
 
 class WritableGoogle(FakeGoogle):
-	def _keep(self, call, message, label):
-		"""Gmail gives the mail its own id and date."""
-		mail, now = parsed(message), datetime.now(UTC)
-		mail["Message-ID"], mail["Date"] = f"<{next(self._serial)}@mail.gmail.example>", now
-		return {"id": call.account.add(mail.as_bytes(), (label,), thread=message["threadId"], at=now)}
+    def _keep(self, call, message, label):
+        """Gmail gives the mail its own id and date."""
+        mail, now = parsed(message), datetime.now(UTC)
+        mail["Message-ID"], mail["Date"] = f"<{next(self._serial)}@mail.gmail.example>", now
+        return {
+            "id": call.account.add(mail.as_bytes(), (label,), thread=message["threadId"], at=now)
+        }
 
-	@route("POST", GMAIL + "/messages/send", "messages.send", ("gmail.compose",))
-	def send(self, call):
-		return self._keep(call, call.json, "SENT")
+    @route("POST", GMAIL + "/messages/send", "messages.send", ("gmail.compose",))
+    def send(self, call):
+        return self._keep(call, call.json, "SENT")
 
-	@route("POST", GMAIL + "/drafts", "drafts.create", ("gmail.compose",))
-	def create_draft(self, call):
-		return self._keep(call, call.json["message"], "DRAFT")
+    @route("POST", GMAIL + "/drafts", "drafts.create", ("gmail.compose",))
+    def create_draft(self, call):
+        return self._keep(call, call.json["message"], "DRAFT")
 
-	@route("POST", EVENTS, "events.insert", ("calendar.events",))
-	def insert_event(self, call, calendar):
-		fields = call.json
-		if not re.fullmatch("[a-v0-9]{5,}", fields["id"]):
-			raise Refusal(400, "invalid")
-		if fields["id"] in call.account.calendar(calendar).events:
-			raise Refusal(409, "duplicate")
-		return call.account.put_event(fields["id"], calendar, **fields)
+    @route("POST", EVENTS, "events.insert", ("calendar.events",))
+    def insert_event(self, call, calendar):
+        fields = call.json
+        if not re.fullmatch("[a-v0-9]{5,}", fields["id"]):
+            raise Refusal(400, "invalid")
+        if fields["id"] in call.account.calendar(calendar).events:
+            raise Refusal(409, "duplicate")
+        return call.account.put_event(fields["id"], calendar, **fields)
 
-	@route("PATCH", EVENTS + "/([^/]+)", "events.patch", ("calendar.events",))
-	def patch_event(self, call, calendar, key):
-		self.get_event(call, calendar, key)
-		return call.account.put_event(key, calendar, **call.json)
+    @route("PATCH", EVENTS + "/([^/]+)", "events.patch", ("calendar.events",))
+    def patch_event(self, call, calendar, key):
+        self.get_event(call, calendar, key)
+        return call.account.put_event(key, calendar, **call.json)
 
-	@route("DELETE", EVENTS + "/([^/]+)", "events.delete", ("calendar.events",))
-	def delete_event(self, call, calendar, key):
-		if self.get_event(call, calendar, key)["status"] == "cancelled":
-			raise Refusal(410, "deleted")
-		call.account.cancel_event(key, calendar)
+    @route("DELETE", EVENTS + "/([^/]+)", "events.delete", ("calendar.events",))
+    def delete_event(self, call, calendar, key):
+        if self.get_event(call, calendar, key)["status"] == "cancelled":
+            raise Refusal(410, "deleted")
+        call.account.cancel_event(key, calendar)
 
 
 def link_world(world, runtime):
-	"""Connect myworld's account, with write access."""
-	secrets = secrets_of(runtime.store.binding)
-	world.login().save(secrets, read_secret(world.address))
-	world.login(WRITE).save(secrets, write_secret(world.address))
-	entry = {"type": "google", "account": world.address, "calendars": [{"id": world.address}]}
-	accounts.link(runtime, GoogleSource(**entry, write_scopes=WRITE, grant="myworld"))
+    """Connect myworld's account, with write access."""
+    secrets = secrets_of(runtime.store.binding)
+    world.login().save(secrets, read_secret(world.address))
+    world.login(WRITE).save(secrets, write_secret(world.address))
+    entry = {"type": "google", "account": world.address, "calendars": [{"id": world.address}]}
+    accounts.link(runtime, GoogleSource(**entry, write_scopes=WRITE, grant="myworld"))
 
 
 class Owner:
-	def __init__(self, runtime, google, sent):
-		self.runtime, self.google, self.sent = runtime, google, sent
-		self.account, self.ledger, self.ahead = google.account(), Ledger(runtime.store), timedelta()
-		runtime.clock = lambda: datetime.now(UTC) + self.ahead
+    def __init__(self, runtime, google, sent):
+        self.runtime, self.google, self.sent = runtime, google, sent
+        self.account, self.ledger, self.ahead = google.account(), Ledger(runtime.store), timedelta()
+        runtime.clock = lambda: datetime.now(UTC) + self.ahead
 
-	def mail(self, name, body="Could you send me the quote?", *, labels=("INBOX",), hours_ago=2, **fields):
-		sent_at = datetime.now(UTC) - timedelta(hours=hours_ago)
-		self.account.add(raw_mail(name, body, sent_at=sent_at, **fields), labels)
+    def mail(
+        self, name, body="Could you send me the quote?", *, labels=("INBOX",), hours_ago=2, **fields
+    ):
+        sent_at = datetime.now(UTC) - timedelta(hours=hours_ago)
+        self.account.add(raw_mail(name, body, sent_at=sent_at, **fields), labels)
 
-	def sync(self, minutes_later=0):
-		self.ahead += timedelta(minutes=minutes_later)
-		run_job(self.runtime, "sync")
+    def sync(self, minutes_later=0):
+        self.ahead += timedelta(minutes=minutes_later)
+        run_job(self.runtime, "sync")
 
-	def number(self, kind):
-		(item,) = self.runtime.store.items.open(kind)
-		return item.number
+    def number(self, kind):
+        (item,) = self.runtime.store.items.open(kind)
+        return item.number
 
-	def say(self, text):
-		return "\n".join(respond(self.runtime, Incoming(text, "telegram", "4242", "4242")).parts)
+    def say(self, text):
+        return "\n".join(respond(self.runtime, Incoming(text, "telegram", "4242", "4242")).parts)
 
-	def code(self, text):
-		preview = self.say(text)
-		assert CODE.search(preview), preview
-		return CODE.search(preview)[0]
+    def code(self, text):
+        preview = self.say(text)
+        assert CODE.search(preview), preview
+        return CODE.search(preview)[0]
 
-	def do(self, text):
-		return self.say(f"go {self.code(text)}")
+    def do(self, text):
+        return self.say(f"go {self.code(text)}")
 
-	def queue(self, text):
-		"""Approve it, and start no executor. Returns the outbox id."""
-		ids, start = [], self.runtime.start_executor
-		self.runtime.start_executor = lambda _, outbox_id: ids.append(outbox_id)
-		self.do(text)
-		self.runtime.start_executor = start
-		return ids[0]
+    def queue(self, text):
+        """Approve it, and start no executor. Returns the outbox id."""
+        ids, start = [], self.runtime.start_executor
+        self.runtime.start_executor = lambda _, outbox_id: ids.append(outbox_id)
+        self.do(text)
+        self.runtime.start_executor = start
+        return ids[0]
 
-	@property
-	def writes(self):
-		return self.google.calls(WRITES)
+    @property
+    def writes(self):
+        return self.google.calls(WRITES)
 
-	@property
-	def state(self):
-		return self.ledger.select()[-1].state
+    @property
+    def state(self):
+        return self.ledger.select()[-1].state

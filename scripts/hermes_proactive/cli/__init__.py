@@ -3,12 +3,19 @@
 import io
 import sys
 
-from . import care, connect, daily, desk, setup, trial  # noqa: F401
-from .common import cli
+from hermes_proactive.cli import (
+    care,  # noqa: F401
+    connect,  # noqa: F401
+    daily,  # noqa: F401
+    desk,  # noqa: F401
+    setup,  # noqa: F401
+    trial,  # noqa: F401
+)
+from hermes_proactive.cli.common import cli
 
 
 def main() -> None:
-	for stream in (sys.stdout, sys.stderr):
-		if isinstance(stream, io.TextIOWrapper):
-			stream.reconfigure(encoding="utf-8", errors="replace")
-	cli(prog_name="hermes-proactive")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    cli(prog_name="hermes-proactive")

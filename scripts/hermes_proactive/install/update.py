@@ -2,25 +2,27 @@
 
 import sys
 
-from ..errors import Problem
-from ..home import Home
-from ..host import cron
-from ..host.hermes import find_hermes
-from ..settings.load import read_settings
-from . import jobs, setup
+from hermes_proactive.adapters.config_file import read_settings
+from hermes_proactive.adapters.host import cron
+from hermes_proactive.adapters.host.hermes import find_hermes
+from hermes_proactive.install import jobs, setup
+from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.home import Home
 
 
 def update(home: Home) -> None:
-	hermes = find_hermes(home)
-	with setup.alone(home):
-		jobs.switch_to_this_code(home, read_settings(home.config), hermes)
-		for job in jobs.wanted_jobs(home, desktop=False):
-			if hermes and all(entry.get("enabled") for entry in cron.registered(home, job.name)):  # paused stays so
-				cron.register(hermes, job)
+    hermes = find_hermes(home)
+    with setup.alone(home):
+        jobs.switch_to_this_code(home, read_settings(home.config), hermes)
+        for job in jobs.wanted_jobs(home, desktop=False):
+            if hermes and all(
+                entry.get("enabled") for entry in cron.registered(home, job.name)
+            ):  # paused stays so
+                cron.register(hermes, job)
 
 
 if __name__ == "__main__":
-	try:
-		update(Home.current())
-	except (Problem, OSError) as problem:
-		sys.exit(f"Warning: the update is not finished. {problem}")
+    try:
+        update(Home.current())
+    except (Problem, OSError) as problem:
+        sys.exit(f"Warning: the update is not finished. {problem}")

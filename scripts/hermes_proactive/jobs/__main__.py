@@ -2,6 +2,10 @@
 
 import sys
 
-from . import JOBS, main
+from hermes_proactive.jobs import JOBS, main
 
-sys.exit(main(sys.argv[1]) if sys.argv[1:] and sys.argv[1] in JOBS else f"Name one job: {', '.join(JOBS)}")
+sys.exit(
+    main(sys.argv[1])
+    if sys.argv[1:] and sys.argv[1] in JOBS
+    else f"Name one job: {', '.join(JOBS)}"
+)

@@ -1,0 +1,1 @@
+"""The edges: the store, sources, writers, Hermes, the desktop and secrets."""

@@ -1,0 +1,1 @@
+"""Looking at the owner's desktop and notes."""

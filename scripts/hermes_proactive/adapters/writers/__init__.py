@@ -1,0 +1,1 @@
+"""The code that changes a mailbox or calendar. Only the executor imports it."""

@@ -1,0 +1,1 @@
+"""Use cases, which apply the rules to what the adapters hold."""

@@ -1,0 +1,1 @@
+"""Gather what a message needs from the store, and have it worded."""

@@ -1,0 +1,73 @@
+"""Everything that a job or a reply works with. `wiring` builds the real one and `replay` a virtual one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from hermes_proactive.adapters.config_file import read_settings
+from hermes_proactive.adapters.store import Store
+from hermes_proactive.adapters.turns import Turns
+from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.home import Home
+from hermes_proactive.model.ports import Channel, Clock, Model
+from hermes_proactive.model.records import Owner
+from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.sources import Source
+from hermes_proactive.rules.schedule import Schedule
+
+
+def owner_of(settings: Settings, aliases: Sequence[str] = ()) -> Owner:
+    addresses = frozenset((*settings.me, *aliases))
+    return Owner(addresses, settings.timezone, settings.language, settings.reading.date_order)
+
+
+@dataclass(kw_only=True)
+class Runtime:
+    home: Home
+    store: Store
+    turns: Turns
+    clock: Clock
+    open_sources: Callable[["Runtime"], Sequence[Source]]  # no I/O until a source is pulled
+    open_channel: Callable[["Runtime"], Channel]
+    open_model: Callable[["Runtime"], Model | None] = lambda _: None
+    start_executor: Callable[
+        ["Runtime", int], None
+    ]  # for one outbox id; returns when the executor has ended
+    settings: Settings = field(init=False)
+    settings_problem: Problem | None = field(init=False)  # why `settings` are the last good ones
+    settings_stamp: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.load_settings()
+
+    def load_settings(self) -> None:
+        last_good = self.store.shelf("settings", Settings)
+        self.settings_stamp = self.turns.config_stamp()
+        before = last_good.get()
+        try:
+            self.settings, self.settings_problem = read_settings(self.home.config), None
+        except Problem as problem:
+            if before is None:
+                raise
+            self.settings, self.settings_problem = before, problem
+        if self.settings != before:
+            last_good.put("", self.settings)
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(self.settings)
+
+    @property
+    def owner(self) -> Owner:
+        return owner_of(self.settings, self.store.shelf("alias", str).all())
+
+    @property
+    def sources(self) -> Sequence[Source]:
+        return self.open_sources(self)
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """A transaction after which the gate must look again."""
+        with self.store.transaction():
+            yield
+            self.turns.rouse("gate")

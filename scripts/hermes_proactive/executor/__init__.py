@@ -1,0 +1,1 @@
+"""The one-shot process that makes an approved write."""

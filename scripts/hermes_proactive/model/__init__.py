@@ -1,0 +1,1 @@
+"""Values, enums, settings, errors, and the ports that adapters implement."""

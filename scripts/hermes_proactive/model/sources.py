@@ -1,0 +1,75 @@
+"""The interface between a mailbox or calendar and `sync`."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import field
+from datetime import datetime
+from typing import Any, Literal
+
+from hermes_proactive.model.records import Address, Event, Mail, frozen
+
+Cursor = Mapping[str, Any]  # JSON; stored encrypted; empty on the first pull
+
+
+def opaque(*parts: str) -> str:
+    """A ref or key that is stable and reveals no path, address or title. Refs are stored in the clear."""
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:24]
+
+
+@frozen
+class Arrival:
+    ref: str  # unique within the source
+    mail: Mail
+    link: str = ""  # built by our own code, never taken from the mail
+    handle: Mapping[str, str] = field(
+        default_factory=dict
+    )  # what the provider needs in order to reply
+
+
+@frozen
+class Unreadable:
+    ref: str
+    name: str  # the file, or the place in it
+    reason: str
+
+
+@frozen
+class Batch:
+    """Changes that are committed in one transaction together with `cursor`. Giving any of them twice is harmless."""
+
+    cursor: Cursor
+    mails: tuple[Arrival, ...] = ()
+    events: Mapping[str, Event] = field(default_factory=dict)  # by ref; new or changed
+    gone: tuple[str, ...] = ()  # refs that were deleted, trashed or marked as spam
+    skipped: tuple[str, ...] = ()  # refs left unread on purpose; they count as known
+    unreadable: tuple[Unreadable, ...] = ()  # these count as known too, until given again or gone
+    correspondents: tuple[
+        Address, ...
+    ] = ()  # people the owner wrote to, found without reading the mail
+    aliases: tuple[str, ...] = ()  # further addresses of the owner
+
+
+@frozen
+class Pull:
+    """What a source is told before it reads."""
+
+    cursor: Cursor
+    now: datetime
+    known: Callable[
+        [], set[str]
+    ]  # every ref committed so far; its cost grows with the mailbox, so not when idle
+
+
+@frozen
+class Source:
+    """`pull` yields what changed since the cursor, in batches of a few seconds' work at most.
+
+    The caller may stop after any batch and resume from its cursor. Only a pass that runs to the end makes the source
+    fresh. One that cannot get there raises `SourceProblem`.
+    """
+
+    key: str  # stable and opaque; made from the account and the place
+    account: str  # the owner's address that it belongs to
+    medium: Literal["mail", "calendar"]
+    label: str  # what a notice calls it
+    pull: Callable[[Pull], Iterator[Batch]]

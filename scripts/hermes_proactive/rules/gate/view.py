@@ -1,0 +1,48 @@
+"""What the gate is shown, and what it answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from hermes_proactive.model.records import (
+    Decision,
+    Event,
+    Item,
+    Mark,
+    Message,
+    Mode,
+    Person,
+    Posting,
+    frozen,
+)
+
+
+@frozen
+class Attention:
+    state: Literal["unknown", "active", "away", "busy", "remote"] = "unknown"
+    asleep: bool = False  # the owner said good night
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    items: Sequence[Item]  # the open ones
+    marks: Mapping[int, Sequence[Mark]] = field(default_factory=dict)  # by item id
+    recent: Sequence[Posting] = ()  # what counts as said since yesterday
+    people: Mapping[str, Person] = field(default_factory=dict)  # by address
+    weights: Mapping[str, float] = field(default_factory=dict)  # on the score, by kind
+    stale: frozenset[str] = frozenset()  # source keys
+    events: Sequence[Event] = ()  # those under way
+    attention: Attention = field(default_factory=Attention)
+    mode: Mode = field(default_factory=Mode)
+
+    def person(self, item: Item) -> Person | None:
+        return self.people.get(item.person.email) if item.person else None
+
+
+@frozen
+class Plan:
+    messages: tuple[Message, ...]
+    decisions: Mapping[int, Decision]  # one for every item
+    empty_digest: bool  # today's digest was decided just now, and there is none
+    wake_at: datetime  # unless the world changes, nothing needs deciding before this

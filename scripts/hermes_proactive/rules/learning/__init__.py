@@ -1,0 +1,1 @@
+"""What may be inferred about the owner's world."""

@@ -1,5 +1,0 @@
-"""The model behind `config.json`."""
-
-from .model import Settings
-
-__all__ = ["Settings"]
