@@ -1,0 +1,32 @@
+"""What the owner can ask for in a reply. Standard library only."""
+
+from enum import StrEnum
+
+
+class Verb(StrEnum):
+    DONE = "done"
+    DROP = "drop"
+    MUTE = "mute"
+    SNOOZE = "snooze"
+    WHY = "why"
+    KEEP = "keep"
+    EDIT = "edit"
+    DRAFT = "draft"
+    BOOK = "book"
+    MOVE = "move"
+    ACCEPT = "accept"
+    DECLINE = "decline"
+    REMOVE = "remove"
+    CANCEL = "cancel"
+    LIST = "list"
+    HELP = "help"
+    ADD = "add"
+    UNDO = "undo"
+    ON = "on"
+    PAUSE = "pause"
+    RESUME = "resume"
+    TIMEZONE = "timezone"
+    MORE = "more"
+    CLEAR = "clear"
+    SLEEP = "sleep"
+    GO = "go"
