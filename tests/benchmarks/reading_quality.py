@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from hermes_proactive.adapters.sources.mime import parse_mail
+from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.rules import reading
 from tests.rules.reading import samples
 

@@ -9,7 +9,7 @@ import time
 from dataclasses import replace
 from datetime import timedelta
 
-from hermes_proactive.adapters.sources.mime import parse_mail
+from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.rules import reading
 from tests.rules.reading import samples
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from hermes_proactive.adapters.sources.files import read_paths
+from hermes_proactive.adapters.sources.files.once import read_paths
 from hermes_proactive.app.runtime import owner_of
 from hermes_proactive.app.stages.sync import read_batch
 from hermes_proactive.model.records import Event, Item, Letter, Person

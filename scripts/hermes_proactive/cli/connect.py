@@ -107,7 +107,7 @@ def _host(domain: str) -> str:
 @option("--name", help="What to call it. An existing name gets the new address.")
 def calendar(url: str | None, name: str | None) -> None:
     """Link a calendar's private https or webcal address. Left out, it is asked for or read from standard input."""
-    from hermes_proactive.adapters.sources.webcal import read_url
+    from hermes_proactive.adapters.sources.calendars.webcal import read_url
 
     with profile() as runtime:
         url = re.sub(

@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from hermes_proactive.adapters.sources import limits
-from hermes_proactive.adapters.sources.files import calendar_files
-from hermes_proactive.adapters.sources.ical import parse_calendar
+from hermes_proactive.adapters.sources.calendars.ical import parse_calendar
+from hermes_proactive.adapters.sources.files.source import calendar_files
 from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.records import Address
 from tests.support.contract import Mirror
@@ -192,7 +192,7 @@ import datetime, sys, time
 from pathlib import Path
 from hermes_proactive.model.records import Owner
 from hermes_proactive.adapters.sources import Pull
-from hermes_proactive.adapters.sources.files import calendar_files
+from hermes_proactive.adapters.sources.files.source import calendar_files
 time.time = lambda: 0
 source = calendar_files(Path({str(tmp_path)!r}), {ME!r}, {OWNER!r}, 7)
 print(list(source.pull(Pull({synced(tmp_path).cursor!r}, {NOW!r}, set))), "icalendar" in sys.modules)

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from hermes_proactive.adapters.sources import limits
-from hermes_proactive.adapters.sources import mbox as mbox_format
-from hermes_proactive.adapters.sources.files import mail_files, read_paths
-from hermes_proactive.adapters.sources.folders import folder_role
+from hermes_proactive.adapters.sources.files.once import read_paths
+from hermes_proactive.adapters.sources.files.source import mail_files
+from hermes_proactive.adapters.sources.mail import mbox as mbox_format
+from hermes_proactive.adapters.sources.mail.folders import folder_role
 from hermes_proactive.model.errors import Problem, SourceProblem
 from tests.support.contract import MailSourceContract, Mirror
 from tests.support.mail import ME, NOW, OWNER, ics, mbox, raw_mail, vevent

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hermes_proactive.adapters.sources import limits
-from hermes_proactive.adapters.sources.mime import parse_mail
+from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.records import Address
 from tests.support.mail import NOW

@@ -23,10 +23,10 @@ def sources_of(
 
         return [imap_source(entry, settings, owner, secrets)]
     if entry.type == "calendar_url":
-        from hermes_proactive.adapters.sources.webcal import calendar_url_source
+        from hermes_proactive.adapters.sources.calendars.webcal import calendar_url_source
 
         return [calendar_url_source(entry, settings, owner, secrets)]
-    from hermes_proactive.adapters.sources.files import calendar_files, mail_files
+    from hermes_proactive.adapters.sources.files.source import calendar_files, mail_files
 
     # A relative path starts at config.json, since cron's working folder means nothing to the owner.
     path, account = home.state / Path(entry.path).expanduser(), entry.account or settings.me[0]

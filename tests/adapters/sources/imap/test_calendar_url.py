@@ -10,7 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from hermes_proactive.adapters.config_file import parse_settings
-from hermes_proactive.adapters.sources import limits, webcal
+from hermes_proactive.adapters.sources import limits
+from hermes_proactive.adapters.sources.calendars import webcal
 from hermes_proactive.model.errors import SourceProblem
 from tests.support.contract import Mirror
 from tests.support.dovecot import HOST, MemorySecrets, write_certificate
@@ -114,7 +115,7 @@ def test_new_stamps_alone_are_not_parsed(site, mirror, monkeypatch):
     site.pages[PATH] = (200, {}, ics(vevent("a", "DTSTAMP:20270301T120000Z")))
     mirror.sync()
     site.pages[PATH] = (200, {}, ics(vevent("a", "DTSTAMP:20270301T120500Z")))
-    monkeypatch.delattr("hermes_proactive.adapters.sources.ical.parse_calendar")
+    monkeypatch.delattr("hermes_proactive.adapters.sources.calendars.ical.parse_calendar")
     before = mirror.cursor
     mirror.sync()
     assert mirror.cursor == before

@@ -6,7 +6,7 @@ from email import message_from_bytes, policy
 import pytest
 from imapclient import IMAPClient
 
-from hermes_proactive.adapters.sources.mime import parse_mail
+from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.model.errors import SourceProblem
 from tests.support.contract import MailSourceContract, Mirror
 from tests.support.dovecot import ACCENTED_PASSWORD, PASSWORD, Relay

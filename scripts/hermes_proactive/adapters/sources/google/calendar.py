@@ -11,9 +11,7 @@ from datetime import UTC, datetime
 from typing import get_args
 from zoneinfo import ZoneInfo
 
-from hermes_proactive.adapters.sources.google import CONNECT
-from hermes_proactive.adapters.sources.google.client import Client, Json, fetch, link_to, pages
-from hermes_proactive.adapters.sources.listing import (
+from hermes_proactive.adapters.sources.calendars.listing import (
     Listing,
     changes,
     event_ref,
@@ -21,6 +19,8 @@ from hermes_proactive.adapters.sources.listing import (
     series_ref,
     view,
 )
+from hermes_proactive.adapters.sources.google import CONNECT
+from hermes_proactive.adapters.sources.google.client import Client, Json, fetch, link_to, pages
 from hermes_proactive.model.errors import SourceProblem
 from hermes_proactive.model.records import Address, Event, EventType, Owner
 from hermes_proactive.model.settings.sources import GoogleCalendar

@@ -15,7 +15,7 @@ from typing import Any
 from googleapiclient.errors import HttpError
 
 from hermes_proactive.adapters.sources.google.client import Client, Json, fetch, link_to, pages
-from hermes_proactive.adapters.sources.mime import check_size, parse_mail
+from hermes_proactive.adapters.sources.mail.mime import check_size, parse_mail
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Arrival, Batch, Cursor, Pull, Unreadable, opaque

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from imapclient import IMAPClient
 
 from hermes_proactive import __version__
-from hermes_proactive.adapters.sources.folders import folder_role
+from hermes_proactive.adapters.sources.mail.folders import folder_role
 from hermes_proactive.model.errors import SourceProblem
 from hermes_proactive.model.settings.sources import ImapSource
 

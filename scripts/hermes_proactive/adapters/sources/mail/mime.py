@@ -13,7 +13,7 @@ from email.message import Message
 from email.parser import HeaderParser
 
 from hermes_proactive.adapters.sources import limits
-from hermes_proactive.adapters.sources.mime_text import (
+from hermes_proactive.adapters.sources.mail.mime_text import (
     decode,
     decode_words,
     is_utf16,

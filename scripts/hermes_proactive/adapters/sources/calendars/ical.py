@@ -20,8 +20,8 @@ from dateutil.rrule import rrulestr  # type: ignore[import-untyped, unused-ignor
 from icalendar.timezone import tzp
 
 from hermes_proactive.adapters.sources import limits
-from hermes_proactive.adapters.sources.listing import Listing, event_ref, series_ref
-from hermes_proactive.adapters.sources.mime_text import decode, is_utf16
+from hermes_proactive.adapters.sources.calendars.listing import Listing, event_ref, series_ref
+from hermes_proactive.adapters.sources.mail.mime_text import decode, is_utf16
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.records import Address, Event, Owner, Response
 from hermes_proactive.model.sources import Unreadable, opaque

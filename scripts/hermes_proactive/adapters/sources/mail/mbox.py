@@ -5,8 +5,9 @@ import zlib
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from hermes_proactive.adapters.sources import folders, limits
-from hermes_proactive.adapters.sources.mime_text import decode, decode_words
+from hermes_proactive.adapters.sources import limits
+from hermes_proactive.adapters.sources.mail import folders
+from hermes_proactive.adapters.sources.mail.mime_text import decode, decode_words
 from hermes_proactive.model.sources import opaque
 
 # Not every writer escapes "From " in a body, so the line must look like a separator and a header must follow it.

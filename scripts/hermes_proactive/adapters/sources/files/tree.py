@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from hermes_proactive.adapters.sources.folders import Role, folder_role
+from hermes_proactive.adapters.sources.mail.folders import Role, folder_role
 from hermes_proactive.model.errors import SourceProblem
 
 CALENDAR_SUFFIXES = (".ics", ".ical", ".icalendar")

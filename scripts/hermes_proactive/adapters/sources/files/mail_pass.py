@@ -14,10 +14,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from hermes_proactive.adapters.sources import limits, mbox
-from hermes_proactive.adapters.sources.folders import Role
-from hermes_proactive.adapters.sources.mime import check_size, parse_mail
-from hermes_proactive.adapters.sources.tree import (
+from hermes_proactive.adapters.sources import limits
+from hermes_proactive.adapters.sources.files.tree import (
     UNSETTLED,
     MailFile,
     Tree,
@@ -26,6 +24,9 @@ from hermes_proactive.adapters.sources.tree import (
     shown,
     stamp,
 )
+from hermes_proactive.adapters.sources.mail import mbox
+from hermes_proactive.adapters.sources.mail.folders import Role
+from hermes_proactive.adapters.sources.mail.mime import check_size, parse_mail
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.sources import Arrival, Batch, Pull, Unreadable, opaque
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from hashlib import sha256
 
 from hermes_proactive.adapters.sources import limits
-from hermes_proactive.adapters.sources.listing import changes, horizon, view
+from hermes_proactive.adapters.sources.calendars.listing import changes, horizon, view
 from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.records import Owner
@@ -80,7 +80,7 @@ def read_url(url: str, pull: Pull, owner: Owner, days: int, fix: str) -> Iterato
     )  # Google renews every stamp
     batch = Batch(cursor)
     if version != cursor.get("version"):
-        from hermes_proactive.adapters.sources.ical import parse_calendar
+        from hermes_proactive.adapters.sources.calendars.ical import parse_calendar
 
         try:
             batch = changes(cursor, {"": parse_calendar(raw, owner, *span)}, span[0], version)

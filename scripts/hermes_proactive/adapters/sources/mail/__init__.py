@@ -1,0 +1,1 @@
+"""The formats of mail: MIME, mbox and the names of folders."""
