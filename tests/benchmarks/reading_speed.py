@@ -33,7 +33,7 @@ def with_stdlib(raw):
 
 def import_time():
     """In a fresh interpreter that has loaded the records, with bytecode cached as in an installation."""
-    code = "import time, hermes_proactive.model.records; t = time.process_time(); import hermes_proactive.rules.reading"
+    code = "import time, hermes_proactive.model.letters; t = time.process_time(); import hermes_proactive.rules.reading"
     with tempfile.TemporaryDirectory() as cache:
         command = [
             sys.executable,

@@ -6,7 +6,7 @@ from email.message import EmailMessage
 from email.policy import default
 from email.utils import format_datetime
 
-from hermes_proactive.model.records import Owner
+from hermes_proactive.model.people import Owner
 
 ME = "dana@example.com"
 OWNER = Owner(frozenset({ME}), "Europe/Berlin")

@@ -8,7 +8,7 @@ from pathlib import Path
 from hermes_proactive.adapters.private_files import write_private
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.records import frozen
+from hermes_proactive.model.values import frozen
 
 KEYRING = "keyring"
 SERVICE = "hermes-proactive"

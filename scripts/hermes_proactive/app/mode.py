@@ -5,7 +5,7 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.records import frozen
+from hermes_proactive.model.values import frozen
 
 
 @frozen

@@ -9,8 +9,8 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.ports import Channel, Clock, Model
-from hermes_proactive.model.records import Owner
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Source
 from hermes_proactive.rules.schedule import Schedule

@@ -8,7 +8,10 @@ from pathlib import Path
 from hermes_proactive.adapters.sources.files.once import read_paths
 from hermes_proactive.app.runtime import owner_of
 from hermes_proactive.app.stages.sync import read_batch
-from hermes_proactive.model.records import Event, Item, Letter, Person
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.letters import Letter
+from hermes_proactive.model.people import Person
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Unreadable
 from hermes_proactive.rules.reading import fold

@@ -12,7 +12,8 @@ from hermes_proactive.app.replies.proposals import pending
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.chat.grammar import ABOUT_ITEMS, WORDED, Command, may_be_ours, parse
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Item, frozen
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.reading import find_when
 from hermes_proactive.rules.schedule import DAY, minutes
 from hermes_proactive.rules.wording.compose import pieces

@@ -28,7 +28,7 @@ from hermes_proactive.cli.common import cli, warn
 from hermes_proactive.install import jobs, setup
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.records import Language
+from hermes_proactive.model.people import Language
 from hermes_proactive.model.settings.model import Settings
 from hermes_proactive.replay.rehearse import rehearse, report
 from hermes_proactive.rules.wording.compose import voice_of

@@ -14,7 +14,7 @@ from hermes_proactive.app.scan import scan
 from hermes_proactive.cli.common import cli, emit, json_option, warn
 from hermes_proactive.install.bundle import export
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Owner
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.shipped import PACKAGE
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.rehearse import tally

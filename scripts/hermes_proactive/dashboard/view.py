@@ -14,7 +14,7 @@ from hermes_proactive.app.replies.inbox import sections
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import is_fresh
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.records import Item
+from hermes_proactive.model.items import Item
 from hermes_proactive.replay.transcript import HELD
 from hermes_proactive.rules.schedule import DAY, Schedule
 from hermes_proactive.rules.wording.lines import show_stored, summary

@@ -18,9 +18,10 @@ from hermes_proactive.adapters.host.inner import Survey
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.people import Language
 from hermes_proactive.model.ports import Receipt
-from hermes_proactive.model.records import Language, frozen
 from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.values import frozen
 from hermes_proactive.wiring import Place
 
 _GROUP = r"telegram:-|signal:group|slack:[CG]|whatsapp:.*@g\.us"  # elsewhere only a reply shows it

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, NamedTuple
 
-from hermes_proactive.model.records import Address, frozen
+from hermes_proactive.model.people import Address
+from hermes_proactive.model.values import frozen
 
 ClaimState = Literal["open", "kept", "dropped", "unanswered", "moot"]
 PassName = Literal["micro", "night", "weekly"]

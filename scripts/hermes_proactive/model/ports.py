@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Literal, Protocol
 
-from hermes_proactive.model.records import frozen
+from hermes_proactive.model.values import frozen
 
 Clock = Callable[[], datetime]  # aware, in UTC
 

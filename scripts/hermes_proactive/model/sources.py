@@ -6,7 +6,10 @@ from dataclasses import field
 from datetime import datetime
 from typing import Any, Literal
 
-from hermes_proactive.model.records import Address, Event, Mail, frozen
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.mail import Mail
+from hermes_proactive.model.people import Address
+from hermes_proactive.model.values import frozen
 
 Cursor = Mapping[str, Any]  # JSON; stored encrypted; empty on the first pull
 

@@ -9,7 +9,8 @@ from hermes_proactive.app.replies.exchange import Incoming
 from hermes_proactive.chat.grammar import parse
 from hermes_proactive.chat.replies import PROVEN, respond
 from hermes_proactive.jobs import run_job
-from hermes_proactive.model.records import LOOP_KINDS, Item
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import LOOP_KINDS
 from hermes_proactive.replay.scenario import PresenceStep, Step
 from hermes_proactive.replay.stage import Line, Stage
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from hermes_proactive.adapters.config_file import explain, parse_settings, read_json
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import EventType, Response
+from hermes_proactive.model.events import EventType, Response
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.types import Email, Zone, one_or_many
 

@@ -10,7 +10,9 @@ from zoneinfo import ZoneInfo
 from dateutil.rrule import rrulestr
 
 from hermes_proactive.model.errors import Problem, SourceProblem
-from hermes_proactive.model.records import Address, Envelope, Event, Mail, Owner
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.mail import Envelope, Mail
+from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.model.sources import Arrival, Batch, Pull, opaque
 from hermes_proactive.replay.scenario import EventStep, MailStep
 from hermes_proactive.rules.schedule import DAY

@@ -12,10 +12,12 @@ from hermes_proactive.adapters.store.cipher import new_key
 from hermes_proactive.adapters.store.database import Binding, create_database, read_binding
 from hermes_proactive.adapters.turns import SoleTurns
 from hermes_proactive.app.runtime import Runtime, owner_of
+from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.ports import Receipt
-from hermes_proactive.model.records import Item, Mode, frozen
 from hermes_proactive.model.sources import Source, opaque
+from hermes_proactive.model.values import frozen
 from hermes_proactive.replay.scenario import EventStep, Link, MailStep, Scenario
 from hermes_proactive.replay.sources import Calendar, Mailbox, as_mail, message_id
 

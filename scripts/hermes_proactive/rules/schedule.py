@@ -2,7 +2,7 @@
 
 from datetime import UTC, date, datetime, time, timedelta
 
-from hermes_proactive.model.records import Due
+from hermes_proactive.model.due import Due
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.model import WEEKDAYS
 

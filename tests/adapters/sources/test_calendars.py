@@ -9,7 +9,7 @@ from hermes_proactive.adapters.sources import limits
 from hermes_proactive.adapters.sources.calendars.ical import parse_calendar
 from hermes_proactive.adapters.sources.files.source import calendar_files
 from hermes_proactive.model.errors import Problem, SourceProblem
-from hermes_proactive.model.records import Address
+from hermes_proactive.model.people import Address
 from tests.support.contract import Mirror
 from tests.support.mail import ME, NOW, OWNER, ics, vevent
 
@@ -190,7 +190,7 @@ def test_an_idle_pull_does_not_load_icalendar(tmp_path, monkeypatch):
     program = f"""
 import datetime, sys, time
 from pathlib import Path
-from hermes_proactive.model.records import Owner
+from hermes_proactive.model.people import Owner
 from hermes_proactive.adapters.sources import Pull
 from hermes_proactive.adapters.sources.files.source import calendar_files
 time.time = lambda: 0

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hermes_proactive.adapters.sources import limits
 from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Address
+from hermes_proactive.model.people import Address
 from tests.support.mail import NOW
 
 HEAD = b"From: priya@example.org\nDate: Mon, 1 Mar 2027 12:00:00 +0000\n"

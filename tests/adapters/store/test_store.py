@@ -13,7 +13,8 @@ from hermes_proactive.adapters.store import migrations
 from hermes_proactive.adapters.store.cipher import Cipher, dump_keys, new_key
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.records import Entry, Item, Message
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.outbox import Entry, Message
 from hermes_proactive.rules.schedule import DAY
 from hermes_proactive.wiring import open_store
 from tests.support.mail import NOW, raw_mail

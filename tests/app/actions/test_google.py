@@ -11,7 +11,7 @@ from hermes_proactive.adapters.writers.google import as_mime
 from hermes_proactive.app.actions.approval import has_write_access
 from hermes_proactive.chat.agent import act
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Address
+from hermes_proactive.model.people import Address
 from tests.support.mail import ME, message_id
 from tests.support.profile import run_cli
 from tests.support.writes import CODE, WRITES, parsed

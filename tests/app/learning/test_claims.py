@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from hermes_proactive.model.learning import MonthDay, Priority
-from hermes_proactive.model.records import Address
+from hermes_proactive.model.people import Address
 from hermes_proactive.rules.learning.claims import strength
 from hermes_proactive.rules.learning.dates import next_birthday
 from hermes_proactive.rules.schedule import DAY

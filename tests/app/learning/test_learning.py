@@ -8,7 +8,7 @@ from hermes_proactive.app.learning import passes, review, week
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.learning import Pass
-from hermes_proactive.model.records import Address, Person
+from hermes_proactive.model.people import Address, Person
 from hermes_proactive.rules.gate.standing import LOW_TRUST
 from hermes_proactive.rules.learning.people import find_circles
 from tests.support.week import DANA, PRIYA, PROMISE, TOM, mail, play, played, step, timeline

@@ -16,7 +16,7 @@ from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.world.sources import remove_source
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.learning import Birthday, MonthDay
-from hermes_proactive.model.records import Address
+from hermes_proactive.model.people import Address
 from tests.support.hermes import real_hermes
 from tests.support.mail import ME, raw_mail
 from tests.support.profile import Profile, run_cli

@@ -7,7 +7,8 @@ import pytest
 
 from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.app.presence.sleep import is_good_night
-from hermes_proactive.model.records import COMPANION_KINDS, Item
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import COMPANION_KINDS
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.wording.lines import show, summary
 from hermes_proactive.rules.wording.voice import Voice

@@ -7,7 +7,8 @@ from email.utils import format_datetime, parseaddr
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from hermes_proactive.model.records import Address, Envelope, Mail, Owner
+from hermes_proactive.model.mail import Envelope, Mail
+from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.rules import reading
 
 THREADS = Path(__file__).parents[3] / "data" / "threads"

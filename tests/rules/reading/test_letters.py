@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from hermes_proactive.cli import cli
-from hermes_proactive.model.records import Letter
+from hermes_proactive.model.letters import Letter
 from hermes_proactive.rules.reading import fold, read
 from hermes_proactive.rules.reading.languages import language
 from hermes_proactive.rules.reading.text import plain

@@ -3,7 +3,8 @@ from itertools import permutations
 
 import pytest
 
-from hermes_proactive.model.records import CLOSING_STEPS, CONFIDENT
+from hermes_proactive.model.loops import CONFIDENT
+from hermes_proactive.model.steps import CLOSING_STEPS
 from hermes_proactive.rules.reading import fold, read
 from tests.benchmarks.reading_quality import open_loops
 from tests.rules.reading.samples import DANA, LENA, OWNER, TOM, exchange, mail, threads

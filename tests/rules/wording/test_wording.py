@@ -9,7 +9,8 @@ from jinja2 import Environment
 
 from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.app.messages.explain import explain_item, explain_silence
-from hermes_proactive.model.records import Address, Item
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import load_scenario

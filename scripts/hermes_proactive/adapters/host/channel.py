@@ -8,7 +8,7 @@ from typing import Any
 from hermes_proactive.adapters.host.hermes import find_hermes
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.ports import Channel, Receipt
-from hermes_proactive.model.records import frozen
+from hermes_proactive.model.values import frozen
 
 CONSOLE = "console"
 

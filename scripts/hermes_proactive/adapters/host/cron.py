@@ -7,7 +7,7 @@ from typing import Any
 from hermes_proactive.adapters.host.hermes import RETRY, Hermes
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.records import frozen
+from hermes_proactive.model.values import frozen
 
 Entry = dict[str, Any]  # one job, as Hermes stores it
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from hermes_proactive.adapters.private_files import write_private
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.records import frozen
+from hermes_proactive.model.values import frozen
 
 
 @frozen

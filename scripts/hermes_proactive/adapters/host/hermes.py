@@ -13,7 +13,7 @@ from typing import Any
 from hermes_proactive.adapters.host.facts import read_facts
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.records import frozen
+from hermes_proactive.model.values import frozen
 
 RETRY = "\nMend that, then run set-up again."
 NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.records import frozen
+from hermes_proactive.model.values import frozen
 
 _SURVEY = """
 import json, os

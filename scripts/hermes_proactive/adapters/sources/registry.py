@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.records import Owner
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.sources import SourceSettings
 from hermes_proactive.model.sources import Source

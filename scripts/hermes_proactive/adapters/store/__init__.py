@@ -7,7 +7,10 @@ from hermes_proactive.adapters.store.database import Binding, Database, Shelf
 from hermes_proactive.adapters.store.items import Decisions, Items
 from hermes_proactive.adapters.store.observations import Events, Health, Letters, Refs
 from hermes_proactive.adapters.store.outbox import Outbox
-from hermes_proactive.model.records import Item, Mode, Person, T
+from hermes_proactive.model.decisions import Mode
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.people import Person
+from hermes_proactive.model.values import T
 
 
 class Store(Database):

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from hermes_proactive.adapters.store import migrations
 from hermes_proactive.adapters.store.cipher import Cipher, Keys, blind, new_key
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import T, frozen
+from hermes_proactive.model.values import T, frozen
 
 Param = str | int | float | bytes | datetime | None
 BUSY_SECONDS = 20

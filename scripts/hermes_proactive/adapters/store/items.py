@@ -5,7 +5,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from hermes_proactive.adapters.store.database import Database, Param, Table, moment
-from hermes_proactive.model.records import UNNUMBERED_KINDS, Actor, Decision, Item, Revision, frozen
+from hermes_proactive.model.decisions import Decision
+from hermes_proactive.model.items import Actor, Item, Revision
+from hermes_proactive.model.kinds import UNNUMBERED_KINDS
+from hermes_proactive.model.values import frozen
 
 NUMBER_RESERVED = timedelta(days=30)
 

@@ -6,7 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from hermes_proactive.adapters.store.database import Database, Shelf, Table
-from hermes_proactive.model.records import Event, Letter, frozen
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.letters import Letter
+from hermes_proactive.model.values import frozen
 
 
 @frozen

@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import get_args
 
 from hermes_proactive.adapters.store.database import Database, Table, moment
-from hermes_proactive.model.records import Item, Lane, Mark, Message, Outcome, Posting
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.outbox import Lane, Mark, Message, Outcome, Posting
 
 _MESSAGES = f"lane IN {get_args(Lane)}"  # writes share the table, in lanes of their own
 

@@ -10,7 +10,9 @@ from hermes_proactive.app.actions.ledger import Ledger, Refusal, Verb, Write
 from hermes_proactive.app.actions.preview import tame
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.calendar import slots_after
-from hermes_proactive.model.records import Address, Event, Item
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.people import Address
 from hermes_proactive.rules.reading import find_when
 from hermes_proactive.rules.schedule import minutes
 from hermes_proactive.rules.situations.calendar import attends, is_out_of_office

@@ -6,8 +6,8 @@ from hermes_proactive.app.actions.approval import is_current
 from hermes_proactive.app.actions.ledger import CHANGED, UNDER_WAY, Ledger, Proposal, State, Writer
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.notices import notify
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.log import log, whereabouts
-from hermes_proactive.model.records import Item
 from hermes_proactive.rules.schedule import DAY, minutes
 
 

@@ -9,8 +9,10 @@ from pydantic_core import to_json
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.database import Param, Table
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.ports import Receipt
-from hermes_proactive.model.records import Address, Event, frozen
+from hermes_proactive.model.values import frozen
 
 Verb = Literal["send", "save", "book", "move", "remove", "accept", "decline"]
 # `void` was overtaken by its source or grant. `unknown` is being looked for, and `unproven` was never found.

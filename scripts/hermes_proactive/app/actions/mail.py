@@ -9,7 +9,8 @@ from hermes_proactive.app.actions.ledger import Refusal, Write
 from hermes_proactive.app.actions.preview import person, showable, tame
 from hermes_proactive.app.messages.polish import consult
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.records import Address, Item
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.rules.reading import bare_subject
 from hermes_proactive.rules.wording.compose import voice_of

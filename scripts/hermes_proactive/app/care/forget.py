@@ -13,7 +13,8 @@ from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.forgotten import Forgotten
 from hermes_proactive.app.world.mail import refold
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Address, frozen
+from hermes_proactive.model.people import Address
+from hermes_proactive.model.values import frozen
 
 _ADDRESS = re.compile(r'\{"email":"([^"\\]*)","name":"([^"\\]*)"\}')
 _OWNERS_OWN = "shelf IN ('settings', 'health', 'pin', 'mode')"

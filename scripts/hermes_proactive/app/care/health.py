@@ -19,8 +19,8 @@ from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import is_fresh
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.records import frozen
 from hermes_proactive.model.sources import Source
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import DAY, minutes
 from hermes_proactive.wiring import open_runtime
 

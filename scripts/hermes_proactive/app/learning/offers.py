@@ -7,8 +7,9 @@ from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.learning.weighing import weigh
 from hermes_proactive.app.world.calendar import slots_after
 from hermes_proactive.app.world.items import sight
+from hermes_proactive.model.due import Due
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.learning import Birthday, Claim, MeetingTime, MonthDay
-from hermes_proactive.model.records import Due, Item
 from hermes_proactive.rules.learning import dates
 from hermes_proactive.rules.learning.claims import FAINT, as_item, facts, strength
 from hermes_proactive.rules.schedule import DAY, minutes

@@ -10,8 +10,9 @@ from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.replies.exchange import Answer, Request, tell
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.learning import Birthday, Claim, ClaimState, MonthDay, Mute, Priority
-from hermes_proactive.model.records import Address, Item, Person
+from hermes_proactive.model.people import Address, Person
 from hermes_proactive.rules.learning.claims import as_item, strength
 from hermes_proactive.rules.reading import find_when
 

@@ -7,8 +7,8 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.database import moment
 from hermes_proactive.adapters.store.observations import Kept
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.learning import Claim, Habit, Progress
-from hermes_proactive.model.records import Item
 from hermes_proactive.rules.learning.claims import as_item
 from hermes_proactive.rules.learning.people import find_circles
 from hermes_proactive.rules.schedule import Schedule

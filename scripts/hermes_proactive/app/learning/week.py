@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from hermes_proactive.app.learning.study import Study, really_closed_at
 from hermes_proactive.app.world.items import sight
-from hermes_proactive.model.records import LOOP_KINDS, Item, Posting
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import LOOP_KINDS
+from hermes_proactive.model.outbox import Posting
 from hermes_proactive.rules.gate.standing import is_muted, is_stranger
 from hermes_proactive.rules.learning.trust import is_done
 from hermes_proactive.rules.schedule import DAY, Schedule

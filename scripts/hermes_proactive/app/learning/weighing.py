@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hermes_proactive.app.learning.study import Study, episodes
 from hermes_proactive.model.learning import Claim, Habit, Mute, Priority
-from hermes_proactive.model.records import Person
+from hermes_proactive.model.people import Person
 from hermes_proactive.rules.learning import trust
 from hermes_proactive.rules.learning.trust import Verdict
 from hermes_proactive.rules.schedule import DAY

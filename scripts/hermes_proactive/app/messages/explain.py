@@ -4,7 +4,8 @@ from collections import Counter
 
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import is_fresh
-from hermes_proactive.model.records import Decision, Item
+from hermes_proactive.model.decisions import Decision
+from hermes_proactive.model.items import Item
 from hermes_proactive.rules.schedule import DAY
 from hermes_proactive.rules.wording.compose import voice_of
 from hermes_proactive.rules.wording.lines import line, show_stored

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.model.outbox import Message
 from hermes_proactive.model.ports import Model
-from hermes_proactive.model.records import Message
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.rules.schedule import DAY
 from hermes_proactive.rules.wording.compose import voice_of

@@ -8,9 +8,9 @@ from typing import Literal
 from pydantic import AwareDatetime, BaseModel, Field
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.model.records import frozen
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.model import Presence
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.gate import Attention
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 

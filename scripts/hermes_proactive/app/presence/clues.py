@@ -8,7 +8,7 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.presence.attention import STALE, Seen, attention, listed
 from hermes_proactive.app.presence.history import Summary, day_of
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.records import Item
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.rules.gate import View
 from hermes_proactive.rules.gate.companion import shut

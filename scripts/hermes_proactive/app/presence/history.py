@@ -6,8 +6,8 @@ from datetime import date, datetime, time, timedelta
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.presence.attention import Seen, Span, asleep_until
-from hermes_proactive.model.records import frozen
 from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 
 DAWN = timedelta(hours=5)  # a night belongs to the day before it

@@ -17,7 +17,9 @@ from hermes_proactive.app.replies import proposals as replies
 from hermes_proactive.app.replies.exchange import Answer, Request, tell
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.mail import refold
-from hermes_proactive.model.records import Item, Person, Snooze, frozen
+from hermes_proactive.model.items import Item, Snooze
+from hermes_proactive.model.people import Person
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.reading import find_when
 from hermes_proactive.rules.schedule import DAY
 from hermes_proactive.rules.wording.compose import voice_of

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.records import Item, frozen
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.wording.compose import pieces, voice_of
 from hermes_proactive.rules.wording.lines import line, show_stored
 from hermes_proactive.rules.wording.neutral import Worded

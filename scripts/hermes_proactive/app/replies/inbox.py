@@ -6,7 +6,8 @@ from hermes_proactive.app.replies.proposals import pending
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import stale_sources
 from hermes_proactive.app.world.view import open_items
-from hermes_proactive.model.records import Entry, Item, Message, Posting
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.outbox import Entry, Message, Posting
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.schedule import DAY
 from hermes_proactive.rules.situations.beats import unused_beats

@@ -12,7 +12,7 @@ from hermes_proactive.app.actions.preview import preview
 from hermes_proactive.app.replies.exchange import Answer, Request, lines_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import sync
-from hermes_proactive.model.records import Item
+from hermes_proactive.model.items import Item
 from hermes_proactive.rules.wording.compose import voice_of
 
 

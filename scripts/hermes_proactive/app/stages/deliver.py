@@ -6,9 +6,11 @@ from dataclasses import replace
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import gate
 from hermes_proactive.app.world.view import gate_view
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.log import log
+from hermes_proactive.model.outbox import Posting
 from hermes_proactive.model.ports import Receipt
-from hermes_proactive.model.records import Item, Posting, frozen
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.gate import decide
 from hermes_proactive.rules.schedule import minutes
 

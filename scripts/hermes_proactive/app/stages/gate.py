@@ -6,7 +6,8 @@ from datetime import datetime
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices
 from hermes_proactive.app.world.view import gate_view
-from hermes_proactive.model.records import Decision, Posting
+from hermes_proactive.model.decisions import Decision
+from hermes_proactive.model.outbox import Posting
 from hermes_proactive.rules.gate import Plan, decide
 from hermes_proactive.rules.schedule import minutes
 

@@ -11,8 +11,9 @@ from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import sources as world
 from hermes_proactive.app.world.mail import refold
 from hermes_proactive.model.errors import Problem, SourceProblem
+from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.log import log, whereabouts
-from hermes_proactive.model.records import Letter, Owner
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Pull, Source, Unreadable, opaque
 from hermes_proactive.rules.reading import read
 from hermes_proactive.rules.schedule import DAY, minutes

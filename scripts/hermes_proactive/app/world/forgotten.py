@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.model.records import Address, Event, Letter
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.letters import Letter
+from hermes_proactive.model.people import Address
 
 _WORD_START = re.compile(r"(?<![a-z0-9])(?<![a-z0-9][._+-])\w")
 _WORD_GOES_ON = re.compile(r"[a-z0-9]")

@@ -5,7 +5,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.model.records import Item, Person, frozen
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.people import Person
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 from hermes_proactive.rules.situations.beats import unused_beats
 

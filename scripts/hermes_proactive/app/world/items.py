@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.model.records import Actor, Item
+from hermes_proactive.model.items import Actor, Item
 from hermes_proactive.rules.schedule import Schedule, minutes
 from hermes_proactive.rules.situations.lifecycle import has_expired, merge
 

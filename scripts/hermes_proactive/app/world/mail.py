@@ -8,7 +8,11 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.observations import Copy, Kept
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.items import settle, sight
-from hermes_proactive.model.records import LOOP_KINDS, Address, Item, Letter, Loop, Owner, Person
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import LOOP_KINDS
+from hermes_proactive.model.letters import Letter
+from hermes_proactive.model.loops import Loop
+from hermes_proactive.model.people import Address, Owner, Person
 from hermes_proactive.rules.reading import fold
 from hermes_proactive.rules.situations.lifecycle import GONE, has_expired
 from hermes_proactive.rules.situations.threads import is_backlog, loop_item, loop_key

@@ -13,7 +13,7 @@ from hermes_proactive.app.world.forgotten import Forgotten
 from hermes_proactive.app.world.items import settle
 from hermes_proactive.app.world.mail import add_letters, note_correspondents, refold
 from hermes_proactive.model.errors import SourceProblem
-from hermes_proactive.model.records import Letter
+from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Batch, Source
 from hermes_proactive.rules.schedule import minutes

@@ -10,7 +10,9 @@ from hermes_proactive.app.world import calendar
 from hermes_proactive.app.world.gaps import assume_said
 from hermes_proactive.app.world.items import expire, revive
 from hermes_proactive.app.world.sources import stale_sources
-from hermes_proactive.model.records import Item, Outcome, Person
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.outbox import Outcome
+from hermes_proactive.model.people import Person
 from hermes_proactive.rules.gate import View
 from hermes_proactive.rules.schedule import DAY, Schedule
 from hermes_proactive.rules.situations.calendar import Slot

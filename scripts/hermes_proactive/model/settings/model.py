@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field
 
-from hermes_proactive.model.records import Language
+from hermes_proactive.model.people import Language
 from hermes_proactive.model.settings.sources import SourceSettings
 from hermes_proactive.model.settings.types import (
     ClockTime,

@@ -1,6 +1,8 @@
 """The companion lane: one clue at a time, at a calm moment, and well apart from work."""
 
-from hermes_proactive.model.records import COMPANION_KINDS, Decision, Item
+from hermes_proactive.model.decisions import Decision
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import COMPANION_KINDS
 from hermes_proactive.rules.gate.holds import Pass
 from hermes_proactive.rules.schedule import minutes
 from hermes_proactive.rules.situations.calendar import is_meeting, is_out_of_office

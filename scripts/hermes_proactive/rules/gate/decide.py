@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from hermes_proactive.model.records import Decision, Item
+from hermes_proactive.model.decisions import Decision
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.rules.gate import holds
 from hermes_proactive.rules.gate.companion import companion

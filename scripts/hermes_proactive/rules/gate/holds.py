@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from hermes_proactive.model.records import LOOP_KINDS, Decision, Entry, Item, Lane, Message, frozen
+from hermes_proactive.model.decisions import Decision
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import LOOP_KINDS
+from hermes_proactive.model.outbox import Entry, Lane, Message
 from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.gate.view import View
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes

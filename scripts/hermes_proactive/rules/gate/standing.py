@@ -2,7 +2,10 @@
 
 from datetime import datetime
 
-from hermes_proactive.model.records import CONFIDENT, LOOP_KINDS, Item, Person
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import LOOP_KINDS
+from hermes_proactive.model.loops import CONFIDENT
+from hermes_proactive.model.people import Person
 from hermes_proactive.rules.schedule import Schedule
 
 LOW_TRUST = 0.6  # only drops take a sender below it

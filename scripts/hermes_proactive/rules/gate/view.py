@@ -5,17 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from hermes_proactive.model.records import (
-    Decision,
-    Event,
-    Item,
-    Mark,
-    Message,
-    Mode,
-    Person,
-    Posting,
-    frozen,
-)
+from hermes_proactive.model.decisions import Decision, Mode
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.outbox import Mark, Message, Posting
+from hermes_proactive.model.people import Person
+from hermes_proactive.model.values import frozen
 
 
 @frozen

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
+from hermes_proactive.model.due import Due
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.learning import Birthday, Claim, MeetingTime, Mute
-from hermes_proactive.model.records import Due, Item
 from hermes_proactive.rules.learning.people import Circles
 from hermes_proactive.rules.schedule import Schedule
 

@@ -7,8 +7,11 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import NamedTuple
 
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.learning import Birthday, Claim, MeetingTime, MonthDay
-from hermes_proactive.model.records import Address, Event, Item, Letter, Owner
+from hermes_proactive.model.letters import Letter
+from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.rules.learning.claims import facts
 from hermes_proactive.rules.learning.people import Circles
 from hermes_proactive.rules.reading.people import named

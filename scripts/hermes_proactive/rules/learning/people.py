@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import median_high
 
 from hermes_proactive.model.learning import Habit
-from hermes_proactive.model.records import Address, Envelope, Letter, Owner, Person
+from hermes_proactive.model.letters import Letter
+from hermes_proactive.model.mail import Envelope
+from hermes_proactive.model.people import Address, Owner, Person
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations.threads import group_threads
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import LOOP_KINDS
 from hermes_proactive.model.learning import Mute
-from hermes_proactive.model.records import LOOP_KINDS, Item
 from hermes_proactive.rules.gate.standing import LOW_TRUST
 from hermes_proactive.rules.learning.claims import decay
 from hermes_proactive.rules.learning.people import Circles

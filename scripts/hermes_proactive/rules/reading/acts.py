@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hermes_proactive.model.records import Act
+from hermes_proactive.model.letters import Act
 from hermes_proactive.rules.reading import people
 from hermes_proactive.rules.reading.deadlines import Dates, nearby
 from hermes_proactive.rules.reading.requests import request

@@ -6,7 +6,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from hermes_proactive.model.records import Due, Owner, When
+from hermes_proactive.model.due import Due, When
+from hermes_proactive.model.people import Owner
 from hermes_proactive.rules.reading.grammar import Grammar, Phrase, grammar
 from hermes_proactive.rules.reading.languages import detect, script_of
 from hermes_proactive.rules.reading.text import plain

@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 from functools import cached_property
 
-from hermes_proactive.model.records import Due
+from hermes_proactive.model.due import Due
 from hermes_proactive.rules.reading.dates import Mention, Setting, mentions
 from hermes_proactive.rules.reading.languages import detect
 from hermes_proactive.rules.reading.sentences import Sentence

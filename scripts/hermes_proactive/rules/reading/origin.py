@@ -1,6 +1,7 @@
 """Tells a person's mail from bounces, auto-replies, invitations, notifications and bulk mail."""
 
-from hermes_proactive.model.records import Mail, Owner
+from hermes_proactive.model.mail import Mail
+from hermes_proactive.model.people import Owner
 from hermes_proactive.rules.reading.languages import detect
 from hermes_proactive.rules.reading.text import lazy, plain
 

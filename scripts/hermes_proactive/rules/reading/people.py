@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from hermes_proactive.model.records import Address
+from hermes_proactive.model.people import Address
 from hermes_proactive.rules.reading.sentences import Sentence
 from hermes_proactive.rules.reading.text import lazy, plain
 

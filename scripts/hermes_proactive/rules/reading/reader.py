@@ -4,15 +4,9 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from hermes_proactive.model.records import (
-    Act,
-    Analysis,
-    Confirmation,
-    Envelope,
-    Letter,
-    Mail,
-    Owner,
-)
+from hermes_proactive.model.letters import Act, Analysis, Confirmation, Letter
+from hermes_proactive.model.mail import Envelope, Mail
+from hermes_proactive.model.people import Owner
 from hermes_proactive.rules.reading import acts, origin, requests
 from hermes_proactive.rules.reading.dates import Setting, find_due
 from hermes_proactive.rules.reading.deadlines import Dates

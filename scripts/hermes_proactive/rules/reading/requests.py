@@ -11,7 +11,7 @@ from functools import cache
 from itertools import pairwise
 
 from hermes_proactive.model.languages import language_folder
-from hermes_proactive.model.records import Act
+from hermes_proactive.model.letters import Act
 from hermes_proactive.rules.reading.deadlines import Dates
 from hermes_proactive.rules.reading.sentences import Sentence
 from hermes_proactive.rules.reading.text import lazy

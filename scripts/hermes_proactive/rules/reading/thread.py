@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from hermes_proactive.model.records import Act, Address, Due, Letter, Loop, Owner
+from hermes_proactive.model.due import Due
+from hermes_proactive.model.letters import Act, Letter
+from hermes_proactive.model.loops import Loop
+from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.rules.reading.acts import PROMISES
 from hermes_proactive.rules.reading.dates import Setting
 from hermes_proactive.rules.reading.deadlines import undated

@@ -4,7 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from hermes_proactive.model.records import CLOSING_STEPS, Act, Address, Due, Letter, LoopKind, Owner
+from hermes_proactive.model.due import Due
+from hermes_proactive.model.kinds import Kind
+from hermes_proactive.model.letters import Act, Letter
+from hermes_proactive.model.people import Address, Owner
+from hermes_proactive.model.steps import CLOSING_STEPS
 from hermes_proactive.rules.reading import people
 from hermes_proactive.rules.reading.acts import ASKS
 from hermes_proactive.rules.reading.grammar import grammar
@@ -16,7 +20,7 @@ _CROWD = 6
 
 @dataclass(slots=True)
 class Matter:
-    kind: LoopKind
+    kind: Kind
     person: Address
     act: Act
     by_owner: bool
@@ -192,7 +196,7 @@ class Turn:
             creditor.isdisjoint(one.email for one in named) for named in targets
         )
 
-    def open(self, kind: LoopKind, act: Act) -> Matter:
+    def open(self, kind: Kind, act: Act) -> Matter:
         envelope, named = self.letter.envelope, self.named(act)
         person = (named or self.others)[0] if self.mine else self.sender
         shared = not named and (self.letter.to_list or len(self._to) > self.mine)

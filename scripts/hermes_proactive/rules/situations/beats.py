@@ -4,7 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from hermes_proactive.model.records import COMPANION_KINDS, Item, Lane, Mark, Person, frozen
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import COMPANION_KINDS
+from hermes_proactive.model.outbox import Lane, Mark
+from hermes_proactive.model.people import Person
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 
 UNSURE = "unsure"

@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from hermes_proactive.model.records import Due, Event, Item, frozen
+from hermes_proactive.model.due import Due
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 
 CALENDAR_KINDS = ("conflict", "invite", "occasion", "meeting_prep")

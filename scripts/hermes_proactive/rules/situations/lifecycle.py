@@ -3,7 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
-from hermes_proactive.model.records import LOOP_KINDS, Item
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import LOOP_KINDS
 from hermes_proactive.rules.schedule import DAY, Schedule
 
 GONE = "gone"  # the step of an item whose mail or event disappeared

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from hermes_proactive.model.records import Item, Letter, Loop
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.letters import Letter
+from hermes_proactive.model.loops import Loop
 from hermes_proactive.rules.schedule import DAY, Schedule
 
 

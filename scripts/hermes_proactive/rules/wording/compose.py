@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.records import LOOP_KINDS, Item, Message
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import LOOP_KINDS
+from hermes_proactive.model.outbox import Message
 from hermes_proactive.rules.wording.lines import Shown, line, show_stored, summary
 from hermes_proactive.rules.wording.neutral import disarm, shorten
 from hermes_proactive.rules.wording.voice import Voice

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.model.records import COMPANION_KINDS, Due, Item, Person
+from hermes_proactive.model.due import Due
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import COMPANION_KINDS
+from hermes_proactive.model.people import Person
 from hermes_proactive.rules.gate.standing import days_ahead, is_doubtful, is_stranger
 from hermes_proactive.rules.schedule import minutes
 from hermes_proactive.rules.wording.neutral import Worded

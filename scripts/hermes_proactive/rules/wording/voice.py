@@ -10,9 +10,10 @@ from typing import Any
 from jinja2 import StrictUndefined, Undefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from hermes_proactive.model.due import Due
 from hermes_proactive.model.languages import language_folder
 from hermes_proactive.model.log import log
-from hermes_proactive.model.records import Address, Due
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.wording.neutral import Worded, disarm, neutral, shorten, visible

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from hermes_proactive.model.errors import SourceProblem
-from hermes_proactive.model.records import Address
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.settings.sources import GoogleCalendar
 from hermes_proactive.rules.situations.calendar import attends, is_out_of_office
 from tests.support.contract import Mirror

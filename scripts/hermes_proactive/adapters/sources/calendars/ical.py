@@ -23,7 +23,8 @@ from hermes_proactive.adapters.sources import limits
 from hermes_proactive.adapters.sources.calendars.listing import Listing, event_ref, series_ref
 from hermes_proactive.adapters.sources.mail.mime_text import decode, is_utf16
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Address, Event, Owner, Response
+from hermes_proactive.model.events import Event, Response
+from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.model.sources import Unreadable, opaque
 
 _DAY = 86400

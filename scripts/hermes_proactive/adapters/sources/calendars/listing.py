@@ -5,8 +5,10 @@ from dataclasses import field
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from hermes_proactive.model.records import Event, Owner, frozen
+from hermes_proactive.model.events import Event
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Cursor, Unreadable, opaque
+from hermes_proactive.model.values import frozen
 
 _DAYS_BACK = 2
 

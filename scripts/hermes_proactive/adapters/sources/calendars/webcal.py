@@ -10,8 +10,8 @@ from hashlib import sha256
 from hermes_proactive.adapters.sources import limits
 from hermes_proactive.adapters.sources.calendars.listing import changes, horizon, view
 from hermes_proactive.model.errors import Problem, SourceProblem
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.records import Owner
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.sources import CalendarUrlSource
 from hermes_proactive.model.sources import Batch, Pull, Source, opaque

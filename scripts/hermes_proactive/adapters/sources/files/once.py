@@ -13,7 +13,7 @@ from hermes_proactive.adapters.sources.files.tree import (
     stamp,
 )
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Owner
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Pull, Unreadable
 
 

@@ -16,7 +16,7 @@ from hermes_proactive.adapters.sources.files.tree import (
     unchanged,
 )
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Owner
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Pull, Source, Unreadable, opaque
 
 
@@ -79,5 +79,3 @@ def _read_calendar(path: Path, ref: str, owner: Owner, span: tuple[datetime, dat
         return Listing(unreadable=(Unreadable(ref, shown(path), reason),))
     named = tuple(replace(item, name=f"{shown(path)}, {item.name}") for item in listing.unreadable)
     return Listing(listing.events, named)
-
-

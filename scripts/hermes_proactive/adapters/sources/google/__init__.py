@@ -8,11 +8,12 @@ from typing import Any
 
 from hermes_proactive.model.errors import SourceProblem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.records import Owner, frozen
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
 from hermes_proactive.model.sources import Batch, Pull, Source, opaque
+from hermes_proactive.model.values import frozen
 
 SCOPE_PREFIX = "https://www.googleapis.com/auth/"
 CONNECT = "hermes-proactive connect google"

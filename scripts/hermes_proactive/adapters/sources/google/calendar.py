@@ -22,7 +22,8 @@ from hermes_proactive.adapters.sources.calendars.listing import (
 from hermes_proactive.adapters.sources.google import CONNECT
 from hermes_proactive.adapters.sources.google.client import Client, Json, fetch, link_to, pages
 from hermes_proactive.model.errors import SourceProblem
-from hermes_proactive.model.records import Address, Event, EventType, Owner
+from hermes_proactive.model.events import Event, EventType
+from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.model.settings.sources import GoogleCalendar
 from hermes_proactive.model.sources import Batch, Pull, Unreadable
 

@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Iterator
 
 from hermes_proactive.model.errors import SourceProblem
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.records import Owner
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.sources import ImapSource
 from hermes_proactive.model.sources import Batch, Pull, Source, opaque

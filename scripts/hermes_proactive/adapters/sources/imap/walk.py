@@ -15,7 +15,8 @@ from hermes_proactive.adapters.sources.imap.session import folders
 from hermes_proactive.adapters.sources.limits import TEXT_BYTES
 from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Address, Mail, Owner
+from hermes_proactive.model.mail import Mail
+from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.model.sources import Arrival, Batch, Cursor, Pull, Unreadable, opaque
 from hermes_proactive.rules.reading.origin import by_headers
 

@@ -22,7 +22,8 @@ from hermes_proactive.adapters.sources.mail.mime_text import (
     unflow,
 )
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.records import Address, Envelope, Mail
+from hermes_proactive.model.mail import Envelope, Mail
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.sources import opaque
 
 _PREAMBLE = re.compile(rb"(?:%s)?\s*(?:>?From (?![ \t]*:)[^\n]*\n)?" % codecs.BOM_UTF8)

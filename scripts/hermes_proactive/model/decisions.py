@@ -1,0 +1,68 @@
+"""Why the gate said an item or kept quiet, and the mode that it decides in."""
+
+from datetime import date, datetime
+from enum import StrEnum, auto
+
+from hermes_proactive.model.values import frozen
+
+
+class Reason(StrEnum):
+    """What the gate did with an item. The values are stored, and name the `why` phrases."""
+
+    # There is nothing to say now.
+    NOT_YET = auto()
+    SNOOZED = auto()
+    ALL_SAID = auto()
+    MUTED = auto()
+    BACKLOG = auto()
+
+    # It is ready, and held.
+    OUT_OF_OFFICE = auto()
+    STALE_SOURCE = auto()
+    CHANNEL_DOWN = auto()
+    NEXT_DIGEST = auto()
+    DIGEST_FULL = auto()
+    PAUSED = auto()
+    ASLEEP = auto()
+    QUIET_HOURS = auto()
+    BUDGET = auto()
+    COOLDOWN = auto()
+    JUST_SAID = auto()
+    MEETING = auto()
+    BUSY = auto()
+    AWAY = auto()
+
+    # It may not interrupt, and waits for a digest.
+    STRANGER = auto()
+    DOUBTFUL = auto()
+    LOW_TRUST = auto()
+
+    # It was said, in the lane of the same name, or would have been.
+    DIGEST = auto()
+    NUDGE = auto()
+    URGENT = auto()
+    NOTICE = auto()
+    COMPANION = auto()
+    SHADOW = auto()
+
+    # About a day, not an item.
+    EMPTY_DIGEST = auto()
+
+
+@frozen
+class Decision:
+    """A reason, and when it ends if that is known."""
+
+    reason: Reason
+    until: datetime | None = None
+
+
+@frozen
+class Mode:
+    """The switches that apply to every item."""
+
+    active: bool = False  # False is shadow
+    paused_until: datetime | None = None
+    empty_digest: date | None = None  # the last day whose digest was decided and had nothing in it
+    channel_failures: int = 0
+    channel_retry_at: datetime | None = None

@@ -1,0 +1,69 @@
+"""Messages to the owner, and the record of sending them."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+
+from hermes_proactive.model.values import frozen
+
+
+class Lane(StrEnum):
+    """A way of reaching the owner. Each has its own budget and its own manners."""
+
+    DIGEST = auto()
+    NUDGE = auto()
+    URGENT = auto()
+    NOTICE = auto()
+    COMPANION = auto()
+
+
+class Outcome(StrEnum):
+    """How far a message has got."""
+
+    QUEUED = auto()
+    CLAIMED = auto()  # a job is sending it
+    SENT = auto()
+    UNKNOWN = auto()  # it may have arrived, so it is never sent again
+    NOT_SENT = auto()  # it certainly did not arrive, so its items may be tried again
+    WITHDRAWN = auto()  # it was no longer true when its turn came
+    SHADOW = auto()  # it would have been sent
+
+
+@frozen
+class Entry:
+    """One item in a message."""
+
+    item: int
+    beats: tuple[str, ...]  # the names of the item's occasions that the message uses up
+    unsure: bool = False  # an earlier message about it may not have arrived
+
+
+@frozen
+class Message:
+    """What the gate has decided to say. It is worded only when it is sent."""
+
+    lane: Lane
+    entries: tuple[Entry, ...]
+    more: tuple[int, ...] = ()  # items that did not fit a digest
+    counted: bool = True  # against its lane's budget; reminders are not
+
+
+@frozen
+class Posting:
+    """A message in the outbox."""
+
+    id: int
+    message: Message
+    state: Outcome
+    at: datetime  # when it was queued, then when it was claimed
+    text: str = ""
+    reason: str = ""  # the channel's code for a failure
+    platform_id: str = ""
+
+
+@frozen
+class Mark:
+    """The record that one of an item's occasions has been used."""
+
+    beat: str  # the occasion's name
+    at: datetime
+    unknown: bool = False  # its message may not have arrived
