@@ -17,8 +17,8 @@ def main():
         os.environ.update(HOME=folder, HERMES_HOME=folder)
         from hermes_proactive.adapters.config_file import parse_settings
         from hermes_proactive.app.mode import pin_owner
-        from hermes_proactive.chat.grammar import parse
         from hermes_proactive.model.home import Home
+        from hermes_proactive.rules.replies.grammar import parse
         from hermes_proactive.wiring import create_profile, open_runtime
 
         create_profile(

@@ -10,11 +10,12 @@ from hermes_proactive.app.replies.engine import Changes, perform
 from hermes_proactive.app.replies.exchange import Answer, Incoming, Request, Sender, tell
 from hermes_proactive.app.replies.proposals import pending
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.chat.grammar import ABOUT_ITEMS, WORDED, Command, may_be_ours, parse
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.items import Item
-from hermes_proactive.model.values import frozen
+from hermes_proactive.model.replies import Said
+from hermes_proactive.model.verbs import VERBS
 from hermes_proactive.rules.reading import find_when
+from hermes_proactive.rules.replies.grammar import Command, may_be_ours, parse
 from hermes_proactive.rules.schedule import DAY, minutes
 from hermes_proactive.rules.wording.compose import pieces
 from hermes_proactive.rules.wording.neutral import neutral
@@ -33,14 +34,6 @@ PROVEN = (
     "wecom",
 )
 FOLLOWS, QUOTABLE = minutes(30), 30 * DAY
-
-
-@frozen
-class Said:
-    at: datetime
-    items: tuple[int, ...]
-    marks: tuple[str, ...] = ()  # by which a quotation of it is known
-    asking: tuple[str, str] | None = None  # the verb and text that wait for a number
 
 
 def _mark(text: str) -> str:
@@ -154,7 +147,7 @@ def _is_talk(runtime: Runtime, command: Command, said: Said | None, quoted: bool
         return not (said and said.asking)
     if verb == "go":
         return not pending(runtime)
-    if verb in WORDED:
+    if verb in ("draft", "edit"):
         return bool(text) and not (numbers or quoted)
     if not any(map(str.isalpha, text)) or (numbers and verb == "snooze"):
         return False
@@ -184,7 +177,7 @@ class _Turn:
                 self._do(verb, item, text) if item else tell(runtime, "no_item", number=n)
                 for n, item in found
             ]
-        if verb not in ABOUT_ITEMS or (verb == "why" and command.explicit):
+        if verb not in VERBS or not VERBS[verb].takes_item or (verb == "why" and command.explicit):
             return [self._do(verb, None, text)]
         items = items_of(runtime, self.said) if self.said else []
         if len(items) == 1:  # of several, the one that has just closed may be the one that is meant

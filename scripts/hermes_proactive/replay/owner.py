@@ -6,13 +6,13 @@ from hermes_proactive.app.mode import pin_owner
 from hermes_proactive.app.presence.attention import Snapshot
 from hermes_proactive.app.presence.recording import record
 from hermes_proactive.app.replies.exchange import Incoming
-from hermes_proactive.chat.grammar import parse
 from hermes_proactive.chat.replies import PROVEN, respond
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import LOOP_KINDS
 from hermes_proactive.replay.scenario import PresenceStep, Step
 from hermes_proactive.replay.stage import Line, Stage
+from hermes_proactive.rules.replies.grammar import parse
 
 _PLACEHOLDER = re.compile(r"\{([^{}\s]+)\}")
 _FITS = {

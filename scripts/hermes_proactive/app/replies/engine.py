@@ -19,7 +19,7 @@ from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.mail import refold
 from hermes_proactive.model.items import Item, Snooze
 from hermes_proactive.model.people import Person
-from hermes_proactive.model.values import frozen
+from hermes_proactive.model.replies import Change
 from hermes_proactive.rules.reading import find_when
 from hermes_proactive.rules.schedule import DAY
 from hermes_proactive.rules.wording.compose import voice_of
@@ -32,14 +32,6 @@ _LEAD_IN = r"(?i)^(?:(?:remind )?me (?:to|about|of)|to|rappelle-moi de) |^(?:提
 _DAY_COUNT = (
     r"(?i)(?:\d|\ba|\bune?) ?(?:d|days?|w|weeks?|j|jours?|semaines?|일|주|天|周)(?:간|동안)?$"
 )
-
-
-@frozen
-class Change:
-    verb: str
-    item: int = 0
-    revision: int = 0  # none for a new item
-    value: str = ""  # the muted address, the end of the pause, or the zone
 
 
 class Changes:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hermes_proactive.chat.grammar import LONGEST_REPLY, MOST_STEPS, parse
+from hermes_proactive.rules.replies.grammar import LONGEST_REPLY, MOST_STEPS, parse
 from hermes_proactive.rules.wording.voice import shipped
 
 

@@ -1,0 +1,1 @@
+"""How a reply is read. Pure, and on the standard library only."""
