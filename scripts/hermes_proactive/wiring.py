@@ -1,7 +1,6 @@
 """Put the real edges together. The only way from a profile's folder to its keys."""
 
 import os
-import sqlite3
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -21,6 +20,7 @@ from hermes_proactive.adapters.store import Store, migrations
 from hermes_proactive.adapters.store.cipher import KEY_NAME, Keys, dump_keys, load_keys, new_key
 from hermes_proactive.adapters.store.database import (
     Binding,
+    StoreError,
     create_database,
     read_binding,
     store_problem,
@@ -78,7 +78,7 @@ def open_store(home: Home) -> Iterator[Store]:
         with closing(Store(home.store, binding, keys)) as store:
             home.run.mkdir(mode=0o700, exist_ok=True)
             yield store
-    except sqlite3.Error as error:
+    except StoreError as error:
         raise store_problem(error) from error
 
 
@@ -168,6 +168,6 @@ def create_profile(
         home.store.chmod(0o600)
         if _saved_settings(home) != settings:
             save_settings(home.config, settings)
-        store.shelf("settings", Settings).put("", settings)
+        store.last_good_settings.put("", settings)
         place = store.binding.secrets
     return place if place == KEYRING else str(Path(place) / KEY_NAME)

@@ -104,7 +104,7 @@ class Storm:
         beats = Counter(tuple(beat) for message in said for beat in message["beats"])
         with self.profile.runtime() as runtime:
             assert runtime.store.value("PRAGMA integrity_check") == "ok"
-            stored = Counter(item.title for item in runtime.store.items.table.select("thread"))
+            stored = Counter(item.title for item in runtime.store.items.all() if item.thread)
             doubted = [posting.text for posting in runtime.store.outbox.in_state("unknown")]
         unheard = [name for name in self.asked if not any(name in one["text"] for one in said)]
         # A kill between claim and send cannot be told from one after it. Such an item gets one more mention.

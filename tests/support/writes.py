@@ -116,4 +116,4 @@ class Owner:
 
     @property
     def state(self):
-        return self.ledger.select()[-1].state
+        return self.ledger.all()[-1].state

@@ -5,16 +5,7 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.values import frozen
-
-
-@frozen
-class Pin:
-    """The one sender who is obeyed. `chat_id` is empty until they have written from a private chat."""
-
-    platform: str
-    user_id: str
-    chat_id: str = ""
+from hermes_proactive.model.pin import Pin
 
 
 def activate(runtime: Runtime) -> bool:
@@ -34,7 +25,7 @@ def pause(runtime: Runtime, until: datetime | None) -> None:
 
 
 def pinned_owner(store: Store) -> Pin | None:
-    return store.shelf("pin", Pin).get()
+    return store.pin.get()
 
 
 def pin_owner(runtime: Runtime, platform: str, user_id: str, chat_id: str = "") -> None:
@@ -42,4 +33,4 @@ def pin_owner(runtime: Runtime, platform: str, user_id: str, chat_id: str = "") 
         before = pinned_owner(runtime.store)
         if not chat_id and before and (before.platform, before.user_id) == (platform, user_id):
             return
-        runtime.store.shelf("pin", Pin).put("", Pin(platform, user_id, chat_id))
+        runtime.store.pin.put("", Pin(platform, user_id, chat_id))

@@ -41,7 +41,7 @@ class Runtime:
         self.load_settings()
 
     def load_settings(self) -> None:
-        last_good = self.store.shelf("settings", Settings)
+        last_good = self.store.last_good_settings
         self.settings_stamp = self.turns.config_stamp()
         before = last_good.get()
         try:
@@ -59,7 +59,7 @@ class Runtime:
 
     @property
     def owner(self) -> Owner:
-        return owner_of(self.settings, self.store.shelf("alias", str).all())
+        return owner_of(self.settings, self.store.aliases.all())
 
     @property
     def sources(self) -> Sequence[Source]:

@@ -42,10 +42,9 @@ def _mark(text: str) -> str:
 
 
 def remember(runtime: Runtime, answer: Answer, asking: tuple[str, str] | None) -> None:
-    shelf, now = runtime.store.shelf("answer", Said), runtime.clock()
+    shelf, now = runtime.store.answers, runtime.clock()
     marks = () if answer.code else tuple(map(_mark, answer.parts))
     with runtime.store.transaction():
-        shelf.clear(now - QUOTABLE)
         said = Said(now, tuple(item.id for item in answer.items), marks, asking)
         shelf.put(now.isoformat(), said, now)
 
@@ -60,7 +59,7 @@ def said_since(runtime: Runtime, since: datetime) -> list[Said]:
         )
         for post in runtime.store.outbox.since(since, "claimed", "sent", "unknown")
     ]
-    return sorted(runtime.store.shelf("answer", Said).all(since) + posted, key=lambda said: said.at)
+    return sorted(runtime.store.answers.all(since) + posted, key=lambda said: said.at)
 
 
 def referent(runtime: Runtime, incoming: Incoming) -> Said | None:

@@ -20,7 +20,6 @@ from hermes_proactive.chat.agent import act
 from hermes_proactive.cli.common import cli, emit, json_option, profile
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.learning import Pass
 from hermes_proactive.model.settings.model import Settings
 from hermes_proactive.replay.rehearse import rehearse, report, tally
 from hermes_proactive.rules.wording.compose import voice_of
@@ -114,7 +113,7 @@ def dream(dry_run: bool, log: bool, as_json: bool) -> None:
     """Do the learning that is due, and say what changed and why."""
     with profile() as runtime:
         if log:
-            entries = runtime.store.shelf("ledger", Pass).all()
+            entries = runtime.store.dream_log.all()
         else:
             entries = [entry] if (entry := run_pass(runtime, dry_run=dry_run)) else []
     for entry in entries:

@@ -11,13 +11,14 @@ from pydantic_core import to_jsonable_python
 
 from hermes_proactive.adapters.desktop.notes import open_todos
 from hermes_proactive.adapters.desktop.probe import probe
-from hermes_proactive.app.presence.attention import STALE, Snapshot
+from hermes_proactive.app.presence.attention import Snapshot
 from hermes_proactive.app.presence.history import overview
 from hermes_proactive.app.presence.recording import record
 from hermes_proactive.app.presence.sleep import handle
 from hermes_proactive.app.replies.exchange import Request
 from hermes_proactive.cli.common import cli, emit, json_option, profile, warn
 from hermes_proactive.jobs import run_job
+from hermes_proactive.model.presence import STALE
 from hermes_proactive.model.settings.model import Presence
 from hermes_proactive.rules.wording.neutral import visible
 

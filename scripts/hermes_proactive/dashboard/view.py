@@ -6,7 +6,6 @@ from datetime import UTC, datetime, time
 from typing import Any, NamedTuple
 
 from hermes_proactive.adapters.turns import SoleTurns
-from hermes_proactive.app.actions.ledger import Ledger
 from hermes_proactive.app.care.health import parts
 from hermes_proactive.app.messages.explain import reason
 from hermes_proactive.app.presence import history
@@ -109,7 +108,7 @@ class View:
             health = store.health.get(source.key)
             name = source.label if reveal else f"Source {number} ({source.medium})"
             sources.append((name, health and health.read_at, is_fresh(health, settings, now)))
-        found, proposals = parts(runtime), Ledger(store).select("at > ?", now - 30 * DAY)
+        found, proposals = parts(runtime), store.proposals.changed_after(now - 30 * DAY)
         writes = [
             (
                 one.number,

@@ -140,7 +140,7 @@ def key_folder(home: Home) -> Path | None:
 
 def send_once(runtime: Runtime, key: str, text: str) -> Receipt | None:
     """The claim is committed first, and given back only if nothing left for certain. None if it was claimed before."""
-    claims = runtime.store.shelf("setup_message", bool)
+    claims = runtime.store.setup_messages
     with runtime.store.transaction():
         if claims.get(key):
             return None

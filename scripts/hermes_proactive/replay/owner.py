@@ -74,7 +74,7 @@ class Chat:
         )
 
     def _about(self, name: str) -> list[Item]:
-        numbered = self.stage.runtime.store.items.table.select("number > 0")
+        numbered = self.stage.runtime.store.items.numbered()
         return [
             item
             for item in numbered

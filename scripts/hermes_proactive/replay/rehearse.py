@@ -5,10 +5,10 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hermes_proactive.adapters.store.observations import Kept
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.mail import add_letters, refold
 from hermes_proactive.jobs import run_job
+from hermes_proactive.model.observations import StoredLetter
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import Scenario
@@ -19,7 +19,7 @@ from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 HISTORY = 30 * DAY  # older threads would have expired before the rehearsal begins
 
 
-def _arrive(stage: Stage, waiting: deque[Kept]) -> None:
+def _arrive(stage: Stage, waiting: deque[StoredLetter]) -> None:
     letters = []
     while waiting and waiting[0].letter.envelope.sent_at <= stage.now:
         kept = waiting.popleft()

@@ -57,7 +57,7 @@ class Stage:
         save_settings(home.config, settings)
         create_database(home.store, Binding("replay", str(folder), "memory"), keys)
         store = Store(home.store, read_binding(home.store), keys)
-        store.execute("PRAGMA synchronous = OFF")
+        store.skip_disk_flushes()
         store.mode = Mode(active=True)
         sources = [
             Source(opaque("replay mail", me), me, "mail", me, box.pull)

@@ -2,11 +2,11 @@
 
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.app.actions.executor import execute
-from hermes_proactive.app.actions.ledger import Proposal, Write
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.events import Event
 from hermes_proactive.model.mail import Envelope, Mail
 from hermes_proactive.model.ports import Receipt
+from hermes_proactive.model.proposals import Proposal, Write
 from hermes_proactive.replay.scenario import EventStep
 from hermes_proactive.replay.stage import Line, Stage
 

@@ -29,7 +29,7 @@ def test_each_write_is_accepted_and_can_be_found_by_reading(owner, emulator):
         update_settings(owner.runtime.home.config, {"actions.send": "Sent" in text})
         owner.runtime.load_settings()
         assert owner.do(text).startswith("Done"), text
-        assert Google(owner.runtime).happened(owner.ledger.select()[-1]), text
+        assert Google(owner.runtime).happened(owner.ledger.all()[-1]), text
     assert not world.call("GET", EVENTS).get("items")
     assert len(world.call("GET", f"{GMAIL}/drafts")["drafts"]) == 1
     assert len(world.call("GET", f"{GMAIL}/threads")["threads"]) == 1

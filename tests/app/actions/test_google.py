@@ -99,14 +99,14 @@ def test_a_subject_that_looks_encoded_is_sent_as_it_is_shown(owner):
     owner.mail("a", subject="=?utf-8?q?=3D=3Futf-8=3Fq=3Fa=3D0D=3D0ABcc:=5Fe@evil.example=3F=3D?=")
     owner.sync()
     owner.do("draft 1 Yes.")
-    assert sent(owner)["Subject"] == owner.ledger.select()[-1].write.title
+    assert sent(owner)["Subject"] == owner.ledger.all()[-1].write.title
     assert sent(owner)["Bcc"] is None
 
 
 @pytest.mark.parametrize("name", ["Zoë " * 15 + "Z", 'A "B" \\ C', "김민수, 팀장", "a;b:c"])
 def test_any_name_makes_one_recipient(asked, name):
     asked.code("draft 1 Yes.")
-    mail = as_mime(replace(asked.ledger.select()[-1].write, to=(Address("z@example.org", name),)))
+    mail = as_mime(replace(asked.ledger.all()[-1].write, to=(Address("z@example.org", name),)))
     assert addresses(parsed({"raw": urlsafe_b64encode(mail.as_bytes())})["To"]) == ["z@example.org"]
 
 
@@ -163,7 +163,7 @@ def test_a_new_grant_voids_the_code_and_without_one_it_is_text_to_copy(asked):
 
 def test_the_code_is_stored_nowhere_and_the_trail_is_impersonal_and_verified(asked):
     code = asked.code("draft 1 Marmalade.")
-    assert code not in repr(asked.ledger.select())
+    assert code not in repr(asked.ledger.all())
     asked.say(f"go {code}")
     steps, _ = asked.ledger.trail()
     assert [f"{one.actor} {one.step}" for one in steps] == [
@@ -182,12 +182,12 @@ def test_the_code_is_stored_nowhere_and_the_trail_is_impersonal_and_verified(ask
     ]
 
     assert run_cli("forget", "priya@example.org", "--yes").exit_code == 0
-    assert not asked.ledger.select()
+    assert not asked.ledger.all()
     done = run_cli("audit")
     assert done.exit_code == 0 and "send: approved (owner)" in done.stdout
     assert len(run_cli("audit", "--json").stdout.splitlines()) == 5
 
-    shelf = asked.runtime.store.shelf("audit", type(steps[0]))
+    shelf = asked.runtime.store.audit_steps
     shelf.delete("5")
     assert "Step 5" in run_cli("audit").stderr
     shelf.put("3", replace(steps[2], actor="agent"))

@@ -46,7 +46,7 @@ def test_the_real_child_sends_once_and_the_item_closes(asked):
     assert [call.scopes for call in asked.writes] == [("gmail.compose", "calendar.events")]
     assert not asked.runtime.store.items.open("reply_owed")
     assert not notices(asked)
-    assert [(one.number, one.write.verb, one.state) for one in asked.ledger.select()] == [
+    assert [(one.number, one.write.verb, one.state) for one in asked.ledger.all()] == [
         (1, "send", "sent")
     ]
 
@@ -180,7 +180,7 @@ def test_the_executor_checks_the_hash_again(asked):
 def test_the_executor_ignores_what_was_not_approved_whatever_the_clear_column_says(asked):
     asked.code(DRAFT)
     asked.runtime.store.execute("UPDATE outbox SET state = 'queued' WHERE lane = 'write'")
-    asked.runtime.start_executor(asked.runtime, asked.ledger.select()[-1].id)
+    asked.runtime.start_executor(asked.runtime, asked.ledger.all()[-1].id)
     assert not asked.writes
 
 

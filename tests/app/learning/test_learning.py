@@ -7,7 +7,6 @@ import pytest
 from hermes_proactive.app.learning import passes, review, week
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.learning import Pass
 from hermes_proactive.model.people import Address, Person
 from hermes_proactive.rules.gate.standing import LOW_TRUST
 from hermes_proactive.rules.learning.people import find_circles
@@ -246,5 +245,5 @@ def test_a_pass_is_whole_or_nothing_and_runs_once(monkeypatch):
             passes.run_pass(runtime)
         assert list(runtime.store.connection.iterdump()) == before
         assert "tom@becker.example counts 95%: 1 dropped" in shown.changes
-        assert passes.run_pass(runtime) == shown == runtime.store.shelf("ledger", Pass).latest()
+        assert passes.run_pass(runtime) == shown == runtime.store.dream_log.latest()
         assert passes.run_pass(runtime) is None

@@ -216,9 +216,7 @@ def test_nothing_is_stored_for_a_clue_that_cannot_be_said():
     steps = [at(f"01 10:{minute}0", f"app{minute}") for minute in range(6)]
     config = {"companion": {"enabled": True, "per_day": 1}, "presence": {"known_apps": "code"}}
     with played(*steps, end="01 11:00", **config) as player:
-        assert [item.key for item in player.stage.runtime.store.items.table.select("1")] == [
-            "new_app:app0"
-        ]
+        assert [item.key for item in player.stage.runtime.store.items.all()] == ["new_app:app0"]
 
 
 def test_small_talk_keeps_clear_of_work_messages():

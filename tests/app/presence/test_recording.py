@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hermes_proactive.adapters.desktop.notes import open_todos
-from hermes_proactive.app.presence.attention import Snapshot, Span, attention, state_of
-from hermes_proactive.app.presence.history import Habits, Summary, overview
+from hermes_proactive.app.presence.attention import Snapshot, attention, state_of
+from hermes_proactive.app.presence.history import Habits, overview
 from hermes_proactive.app.presence.recording import record
 from hermes_proactive.model.settings.model import Presence
 from tests.support.mail import NOW
@@ -72,7 +72,7 @@ def test_ingested_lines_set_the_state_and_outrank_a_failing_local_probe(tmp_path
             attention(runtime.store, runtime.settings, datetime.now(UTC) + 4 * MINUTE).state
             == "unknown"
         )
-        assert "Secret" not in repr(runtime.store.shelf("seen", dict).get())
+        assert "Secret" not in repr(runtime.store.seen.get())
     run_cli("snapshot", "--ingest", input=line(idle_seconds=None))
     assert state() == "unknown"
 
@@ -146,8 +146,8 @@ def test_old_snapshots_become_days_then_months_and_the_habits_stay(tmp_path):
                     runtime,
                     Snapshot(at=profile.now, idle_seconds=0, app="code" if minute < 15 else "gimp"),
                 )
-        assert len({span.day for span in store.shelf("span", Span).all()}) == 2
-        assert (store.shelf("day", Summary).count(), store.shelf("month", Summary).count()) == (
+        assert len({span.day for span in store.spans.all()}) == 2
+        assert (store.day_summaries.count(), store.month_summaries.count()) == (
             35,
             1,
         )

@@ -82,7 +82,7 @@ def test_the_demo_week_can_be_worded_and_explained(language, today):
         assert any(today in line.text and "Priya" in line.text for line in player.stage.lines)
         assert all(
             str(item.number) in explain_item(runtime, item)
-            for item in runtime.store.items.table.select("number")
+            for item in runtime.store.items.numbered()
         )
         assert explain_silence(runtime)
 

@@ -1,19 +1,29 @@
-"""The SQLite store. It is handed its keys and knows nothing of where they are kept."""
+"""The SQLite store. It is handed its keys and knows nothing of where they are kept.
 
+All SQL lives in this package. The rest of the product uses the named methods of a `Store`'s
+tables, and the shelves that `shelves.py` declares.
+"""
+
+from datetime import date
 from pathlib import Path
 
 from hermes_proactive.adapters.store.cipher import Keys
-from hermes_proactive.adapters.store.database import Binding, Database, Shelf
+from hermes_proactive.adapters.store.database import Binding
 from hermes_proactive.adapters.store.items import Decisions, Items
-from hermes_proactive.adapters.store.observations import Events, Health, Letters, Refs
+from hermes_proactive.adapters.store.observations import Events, Letters, Refs
 from hermes_proactive.adapters.store.outbox import Outbox
+from hermes_proactive.adapters.store.shelf import Shelf
+from hermes_proactive.adapters.store.shelves import Shelves
+from hermes_proactive.adapters.store.writes import MemoryWrites, Proposals
 from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.learning import Progress
 from hermes_proactive.model.people import Person
-from hermes_proactive.model.values import T
 
 
-class Store(Database):
+class Store(Shelves):
+    """One profile's state."""
+
     def __init__(self, path: Path, binding: Binding, keys: Keys) -> None:
         super().__init__(path, binding, keys)
         self.refs = Refs(self)
@@ -22,23 +32,30 @@ class Store(Database):
         self.items = Items(self)
         self.decisions = Decisions(self)
         self.outbox = Outbox(self)
-        self.health = self.shelf("health", Health)  # by source key
-        self.people = self.shelf("person", Person)  # by address
-        self.weights = self.shelf(
-            "weights", dict[str, float]
-        )  # one value: trust in each kind of item
+        self.proposals = Proposals(self)
+        self.memory_writes = MemoryWrites(self)
 
-    def shelf(self, name: str, kind: type[T]) -> Shelf[T]:
-        """A new kind of record needs no migration: it takes a shelf of its own."""
+    def shelf(self, name: str, kind: type[bool]) -> Shelf[bool]:
         return Shelf(self, name, kind)
 
     def person_of(self, item: Item) -> Person | None:
-        return self.people.get(item.person.email) if item.person else None
+        if item.person is None:
+            return None
+        return self.people.get(item.person.email)
 
     @property
     def mode(self) -> Mode:
-        return self.shelf("mode", Mode).get() or Mode()
+        return self.stored_mode.get() or Mode()
 
     @mode.setter
     def mode(self, mode: Mode) -> None:
-        self.shelf("mode", Mode).put("", mode)
+        self.stored_mode.put("", mode)
+
+    def progress(self, today: date) -> Progress:
+        """Counters that move when there is something new to learn from. Decrypts nothing."""
+        return Progress(
+            day=today,
+            last_letter=self.letters.last_position(),
+            last_feedback=self.items.last_revision_by_hand(),
+            calendar_sum=self.events.sum_of_ends(),
+        )

@@ -17,6 +17,7 @@ from hermes_proactive.model.values import T, frozen
 
 Param = str | int | float | bytes | datetime | None
 BUSY_SECONDS = 20
+StoreError = sqlite3.Error  # `store_problem` words it for the owner
 
 
 @frozen
@@ -160,6 +161,20 @@ class Database:
             self.connection.rollback()
             raise
 
+    @contextmanager
+    def savepoint(self, *, keep: bool) -> Iterator[None]:
+        """A transaction, or a part of one, whose changes are taken back unless `keep` is set."""
+        with self.transaction():
+            self.execute("SAVEPOINT trial")
+            yield
+            if not keep:
+                self.execute("ROLLBACK TO trial")
+            self.execute("RELEASE trial")
+
+    def skip_disk_flushes(self) -> None:
+        """Trade safety in a power cut for speed. Only for a store that is thrown away."""
+        self.execute("PRAGMA synchronous = OFF")
+
     def execute(self, sql: str, *params: Param) -> sqlite3.Cursor:
         """A moment is stored as seconds."""
         return self.connection.execute(
@@ -219,33 +234,3 @@ class Table(Generic[T]):
 
     def delete(self, where: str, *params: Param) -> None:
         self._db.execute(f"DELETE FROM {self._name} WHERE {where}", *params)
-
-
-class Shelf(Generic[T]):
-    """Encrypted values of one kind, found by a key that is never stored, and ordered by a time that is."""
-
-    def __init__(self, database: Database, name: str, kind: type[T]) -> None:
-        self._db, self._name = database, name
-        self._table = Table(database, "records", kind)
-
-    def get(self, key: str = "") -> T | None:
-        return self._table.get(self._db.blind(self._name, key))
-
-    def put(self, key: str, value: T, at: datetime | None = None) -> None:
-        row = self._db.blind(self._name, key)
-        self._table.put(row, value, shelf=self._name, at=at or 0)
-
-    def all(self, since: datetime | None = None) -> list[T]:
-        return self._table.select("shelf = ? AND at >= ? ORDER BY at", self._name, since or 0)
-
-    def latest(self) -> T | None:
-        return self._table.first("shelf = ? ORDER BY at DESC", self._name)
-
-    def count(self) -> int:
-        return int(self._db.value("SELECT count(*) FROM records WHERE shelf = ?", self._name))
-
-    def delete(self, key: str = "") -> None:
-        self._table.delete("id = ?", self._db.blind(self._name, key))
-
-    def clear(self, before: datetime | None = None) -> None:
-        self._table.delete("shelf = ? AND at < ?", self._name, before or float("inf"))

@@ -38,6 +38,25 @@ class Items:
     def closed_since(self, since: datetime) -> list[Item]:
         return self.table.select("closed_at >= ? ORDER BY closed_at", since)
 
+    def all(self) -> list[Item]:
+        return self.table.select("1")
+
+    def of_kind(self, kind: str) -> list[Item]:
+        return self.table.select("kind = ?", kind)
+
+    def numbered(self) -> list[Item]:
+        return self.table.select("number > 0")
+
+    def delete(self, item_id: int) -> None:
+        self.table.delete("id = ?", item_id)
+
+    def revisions_after(self, since: datetime) -> list[Revision]:
+        return self.revision_table.select("at > ? ORDER BY id", since)
+
+    def last_revision_by_hand(self) -> int:
+        sql = "SELECT max(id) FROM revisions WHERE actor IN ('owner', 'agent')"
+        return self._db.value(sql) or 0
+
     def revisions(self, item_id: int) -> list[Revision]:
         return self.revision_table.select("item = ? ORDER BY id", item_id)
 

@@ -1,57 +1,12 @@
 """What the sources showed: letters in their threads, events, and how each source is doing."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import field, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
-from typing import Any
 
-from hermes_proactive.adapters.store.database import Database, Shelf, Table
-from hermes_proactive.model.events import Event
+from hermes_proactive.adapters.store.database import Database, Table, moment
 from hermes_proactive.model.letters import Letter
-from hermes_proactive.model.values import frozen
-
-
-@frozen
-class Copy:
-    source: str
-    ref: str
-    account: str
-    link: str = ""
-    handle: Mapping[str, str] = field(default_factory=dict)
-
-
-@frozen
-class Kept:
-    """A letter outlives its copies: a deleted answer has still been given."""
-
-    letter: Letter
-    copies: tuple[Copy, ...]
-
-
-@frozen
-class Booking:
-    source: str
-    ref: str
-    account: str
-    event: Event
-
-
-@frozen
-class Health:
-    key: str
-    first_at: datetime
-    cursor: Mapping[str, Any] = field(default_factory=dict)
-    owner_stamp: str = ""  # the settings that it was read under
-    tried_at: datetime | None = None
-    read_at: datetime | None = None  # the last complete pass
-    complete: bool = False  # whether the last try was one
-    failing_since: datetime | None = None
-    failed_seconds: float = 0  # while we were running
-    retry_at: datetime | None = None
-    code: str = ""
-    cause: str = ""
-    fix: str = ""
-    needs_login: bool = False
+from hermes_proactive.model.observations import Booking, Copy, StoredLetter
 
 
 class Refs:
@@ -83,19 +38,38 @@ class Letters:
     def __init__(self, database: Database) -> None:
         self._db = database
         self._refs = Refs(database)
-        self.table = Table(database, "letters", Kept)
+        self.table = Table(database, "letters", StoredLetter)
 
     def _row(self, message_id: str) -> str:
         return self._db.blind("letter", message_id)
 
-    def get(self, message_id: str) -> Kept | None:
+    def get(self, message_id: str) -> StoredLetter | None:
         return self.table.get(self._row(message_id))
 
-    def in_thread(self, thread: int) -> list[Kept]:
+    def in_thread(self, thread: int) -> list[StoredLetter]:
         return self.table.select("thread = ? ORDER BY +at", thread)
 
-    def since(self, since: datetime) -> list[Kept]:
+    def since(self, since: datetime) -> list[StoredLetter]:
         return self.table.select("at >= ? ORDER BY at", since)
+
+    def all(self) -> list[StoredLetter]:
+        return self.table.select("1")
+
+    def latest(self, count: int) -> list[StoredLetter]:
+        return self.table.select("1 ORDER BY at DESC LIMIT ?", count)
+
+    def last_position(self) -> int:
+        return self._db.value("SELECT max(rowid) FROM letters") or 0
+
+    def added_after(self, position: int, or_sent_after: datetime | None) -> list[StoredLetter]:
+        since = or_sent_after or float("inf")
+        return self.table.select("rowid > ? OR at > ? ORDER BY +at", position, since)
+
+    def next_sent_at(self, thread: int | None, after: datetime) -> datetime | None:
+        sent = self._db.value(
+            "SELECT min(at) FROM letters WHERE thread = ? AND at > ?", thread, after
+        )
+        return moment(sent) if sent else None
 
     def threads_since(self, since: datetime) -> list[int]:
         return [
@@ -107,7 +81,7 @@ class Letters:
         envelope = letter.envelope
         row, at = self._row(envelope.message_id), envelope.sent_at.timestamp()
         thread, merged = self._join({row, *map(self._row, envelope.parents)}, at)
-        kept = self.table.get(row) or Kept(letter, ())
+        kept = self.table.get(row) or StoredLetter(letter, ())
         others = tuple(
             old for old in kept.copies if (old.source, old.ref) != (copy.source, copy.ref)
         )
@@ -171,6 +145,12 @@ class Events:
     def remove(self, source: str, ref: str) -> None:
         self.table.delete("id = ?", f"{source}:{ref}")
 
+    def remove_source(self, source: str) -> None:
+        self.table.delete("source = ?", source)
+
+    def sum_of_ends(self) -> float:
+        return float(self._db.value("SELECT total(ends) FROM events"))
+
     def copies(self, uid: str, occurrence: str) -> list[Booking]:
         return self.table.select(
             "meeting = ? ORDER BY id", self._db.blind("meeting", f"{uid}\0{occurrence}")
@@ -178,7 +158,3 @@ class Events:
 
     def ending_after(self, moment: datetime) -> list[Booking]:
         return self.table.select("ends > ? ORDER BY id", moment)
-
-
-def unreadable_shelf(database: Database, source: str) -> Shelf[str]:
-    return Shelf(database, f"unreadable:{source}", str)

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
-from typing import get_args
 
 from hermes_proactive.adapters.store.database import Database, Table, moment
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Lane, Mark, Message, Outcome, Posting
 
-_MESSAGES = f"lane IN {get_args(Lane)}"  # writes share the table, in lanes of their own
+_MESSAGES = f"lane IN {tuple(map(str, Lane))}"  # writes share the table, in lanes of their own
 
 
 class Outbox:
@@ -82,6 +81,12 @@ class Outbox:
             if queued or state != "queued":
                 found[item].append(Mark(beat, moment(at), state == "unknown"))
         return dict(found)
+
+    def first_sent(self) -> dict[tuple[int, int], datetime]:
+        sql = (
+            "SELECT item, CAST(beat AS INT), min(at) FROM marks WHERE state = 'sent' GROUP BY 1, 2"
+        )
+        return {(item, episode): moment(at) for item, episode, at in self._db.execute(sql)}
 
     def was_said(self, item_id: int) -> bool:
         sql = "SELECT 1 FROM marks WHERE item = ? AND state IN ('claimed', 'sent', 'unknown')"

@@ -14,10 +14,10 @@ from urllib3.exceptions import ConnectTimeoutError
 
 from hermes_proactive.adapters.sources.google import load_login, reading_login, write_secret
 from hermes_proactive.adapters.sources.google.client import Client
-from hermes_proactive.app.actions.ledger import CHANGED, Proposal, Write
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.ports import Receipt
+from hermes_proactive.model.proposals import CHANGED, Proposal, Write
 from hermes_proactive.wiring import secrets_of
 
 Call = Callable[..., requests.Response]

@@ -5,9 +5,10 @@ import secrets
 from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
-from hermes_proactive.app.actions.ledger import Ledger, Proposal
+from hermes_proactive.app.actions.ledger import Ledger
 from hermes_proactive.app.replies.exchange import Sender
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.model.proposals import Proposal
 from hermes_proactive.model.sources import opaque
 from hermes_proactive.rules.schedule import DAY, minutes
 
@@ -78,7 +79,9 @@ def redeem(runtime: Runtime, sender: Sender, typed: str) -> Proposal | None:
         runtime.clock(),
         "".join(filter(str.isalnum, typed)).upper(),
     )
-    coded = [one for one in ledger.select("at > ? OR state = 'proposed'", now - DAY) if one.seal]
+    coded = [
+        one for one in runtime.store.proposals.changed_after(now - DAY, "proposed") if one.seal
+    ]
     for one in coded:
         if hmac.compare_digest(one.seal, _seal(runtime, one, sender, code)):
             return one

@@ -4,15 +4,16 @@ import os
 import re
 from datetime import UTC, datetime, time, timedelta
 
-from hermes_proactive.adapters.store.observations import Booking
 from hermes_proactive.app.actions.approval import grant_for
-from hermes_proactive.app.actions.ledger import Ledger, Refusal, Verb, Write
+from hermes_proactive.app.actions.ledger import Ledger, Refusal
 from hermes_proactive.app.actions.preview import tame
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.calendar import slots_after
 from hermes_proactive.model.events import Event
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.observations import Booking
 from hermes_proactive.model.people import Address
+from hermes_proactive.model.proposals import Verb, Write
 from hermes_proactive.rules.reading import find_when
 from hermes_proactive.rules.schedule import minutes
 from hermes_proactive.rules.situations.calendar import attends, is_out_of_office

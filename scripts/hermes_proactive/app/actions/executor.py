@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from hermes_proactive.app.actions.approval import is_current
-from hermes_proactive.app.actions.ledger import CHANGED, UNDER_WAY, Ledger, Proposal, State, Writer
+from hermes_proactive.app.actions.ledger import Ledger, Writer
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.notices import notify
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.log import log, whereabouts
+from hermes_proactive.model.proposals import CHANGED, UNDER_WAY, Proposal, State
 from hermes_proactive.rules.schedule import DAY, minutes
 
 
@@ -63,7 +64,7 @@ def _record(runtime: Runtime, before: Proposal, state: State, reason: str) -> No
 
 def after_sync(runtime: Runtime) -> None:
     ledger, now = Ledger(runtime.store), runtime.clock()
-    for one in ledger.select(f"state IN {UNDER_WAY} OR at > ?", now - 3 * DAY):
+    for one in runtime.store.proposals.changed_after(now - 3 * DAY, *UNDER_WAY):
         if one.state in UNDER_WAY:
             runtime.start_executor(runtime, one.id)
         # A fresh result is left to the `go` that is waiting for it.

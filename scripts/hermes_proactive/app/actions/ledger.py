@@ -1,79 +1,14 @@
 """A write, the proposal that carries it through the outbox, and the audit trail of its steps."""
 
-from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import astuple, replace
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Protocol
 
 from pydantic_core import to_json
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.database import Param, Table
-from hermes_proactive.model.events import Event
-from hermes_proactive.model.people import Address
 from hermes_proactive.model.ports import Receipt
-from hermes_proactive.model.values import frozen
-
-Verb = Literal["send", "save", "book", "move", "remove", "accept", "decline"]
-# `void` was overtaken by its source or grant. `unknown` is being looked for, and `unproven` was never found.
-State = Literal[
-    "proposed", "void", "withdrawn", "queued", "claimed", "sent", "not_sent", "unknown", "unproven"
-]
-CHANGED = "It changed after the preview."
-UNDER_WAY: tuple[State, ...] = ("queued", "claimed", "unknown")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Write:
-    verb: Verb
-    account: str
-    source: str
-    handle: Mapping[str, str] = field(default_factory=dict)
-    title: str  # or subject
-    sender: Address
-    to: tuple[Address, ...] = ()  # or the guests, who are notified
-    cc: tuple[Address, ...] = ()
-    body: str = ""
-    parents: tuple[str, ...] = ()
-    thread: tuple[str, ...] = ()  # every Message-ID in it
-    event: Event | None = None  # as it stood, or as it is booked; None for mail
-    start: datetime | None = None
-    end: datetime | None = None
-    zone: str = ""
-    response: str = ""  # to an invitation
-    series: bool = False
-    clashes: tuple[Event, ...] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class Proposal:
-    """One version. Its write never changes; an edit is a new row."""
-
-    id: int
-    item: int
-    number: int | None
-    version: int
-    write: Write
-    author: str  # owner, agent or model
-    state: State = "proposed"
-    at: datetime  # of the last change of state
-    grant: str = ""
-    approved: str = ""  # the hash of the write, as the code approved it
-    seal: str = ""  # a keyed hash of the code and of all that it binds
-    expires: datetime | None = None
-    misses: int = 0
-    reason: str = ""
-    told: str = ""  # the state that the owner last heard of
-
-    @property
-    def result(self) -> dict[str, str]:
-        state = "unknown" if self.state == "claimed" else self.state
-        return {
-            "state": state,
-            "verb": self.write.verb,
-            "title": self.write.title,
-            "reason": self.reason,
-        }
+from hermes_proactive.model.proposals import AuditStep, Proposal, State, Write
 
 
 class Writer(Protocol):
@@ -91,45 +26,30 @@ class Refusal(Exception):
         self.block, self.values = block, values
 
 
-@frozen
-class Step:
-    """Impersonal, so that forgetting someone leaves the chain whole."""
-
-    n: int
-    at: str
-    actor: str
-    step: str
-    proposal: int
-    number: int | None
-    version: int
-    verb: str
-    payload: str
-    link: str = ""  # a keyed hash of this step and the link before it
-
-
 class Ledger:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.table = Table(store, "outbox", Proposal)
-        self._steps, self._head = store.shelf("audit", Step), store.shelf("audit_head", Step)
+        self._proposals = store.proposals
+        self._steps = store.audit_steps
+        self._head = store.audit_head
 
-    def select(self, where: str = "1", *params: Param) -> list[Proposal]:
-        return self.table.select(f"lane = 'write' AND ({where}) ORDER BY id", *params)
+    def all(self) -> list[Proposal]:
+        return self._proposals.all()
 
     def get(self, proposal_id: int) -> Proposal | None:
-        return next(iter(self.select("id = ?", proposal_id)), None)
+        return self._proposals.get(proposal_id)
 
     def in_state(self, *states: State) -> list[Proposal]:
-        return self.select(f"state IN ({', '.join('?' * len(states))})", *states)
+        return self._proposals.in_state(*states)
 
     def about(self, item_id: int) -> list[Proposal]:
-        return [proposal for proposal in self.select() if proposal.item == item_id]
+        return [proposal for proposal in self.all() if proposal.item == item_id]
 
     def digest(self, write: Write) -> str:
         return self._store.blind("write", to_json(write).decode())
 
     def put(self, proposal: Proposal) -> Proposal:
-        self.table.put(proposal.id, proposal, lane="write", state=proposal.state, at=proposal.at)
+        self._proposals.put(proposal)
         return proposal
 
     def advance(
@@ -142,17 +62,17 @@ class Ledger:
     def note(self, proposal: Proposal, actor: str, what: str, now: datetime) -> None:
         last, write = self._head.get(), proposal.write
         facts = proposal.id, proposal.number, proposal.version, write.verb, self.digest(write)
-        step = Step(
+        step = AuditStep(
             last.n + 1 if last else 1, now.isoformat(timespec="seconds"), actor, what, *facts
         )
         step = replace(step, link=self._link(last, step))
         self._steps.put(str(step.n), step, now)
         self._head.put("", step)
 
-    def _link(self, before: Step | None, step: Step) -> str:
+    def _link(self, before: AuditStep | None, step: AuditStep) -> str:
         return self._store.blind("audit", repr((before and before.link, astuple(step)[:-1])))
 
-    def trail(self) -> tuple[list[Step], int | None]:
+    def trail(self) -> tuple[list[AuditStep], int | None]:
         """The steps, and the number of the first that is missing or was changed."""
         with self._store.transaction():
             steps, head = sorted(self._steps.all(), key=lambda step: step.n), self._head.get()

@@ -5,12 +5,13 @@ import re
 from jinja2 import Template
 
 from hermes_proactive.app.actions.approval import grant_for
-from hermes_proactive.app.actions.ledger import Refusal, Write
+from hermes_proactive.app.actions.ledger import Refusal
 from hermes_proactive.app.actions.preview import person, showable, tame
 from hermes_proactive.app.messages.polish import consult
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.people import Address
+from hermes_proactive.model.proposals import Write
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.rules.reading import bare_subject
 from hermes_proactive.rules.wording.compose import voice_of
@@ -64,10 +65,7 @@ def plan_reply(runtime: Runtime, item: Item, body: str) -> Write:
 
 
 def _own_name(runtime: Runtime, account: str) -> str:
-    senders = (
-        one.letter.envelope.sender
-        for one in runtime.store.letters.table.select("1 ORDER BY at DESC LIMIT 300")
-    )
+    senders = (one.letter.envelope.sender for one in runtime.store.letters.latest(300))
     return next((person(sender).name for sender in senders if sender.email == account), "")
 
 

@@ -5,9 +5,10 @@ import unicodedata
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from hermes_proactive.app.actions.ledger import Proposal, Refusal, Write
+from hermes_proactive.app.actions.ledger import Refusal
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.people import Address
+from hermes_proactive.model.proposals import Proposal, Write
 from hermes_proactive.rules.wording.compose import pieces
 from hermes_proactive.rules.wording.neutral import neutral, visible
 from hermes_proactive.rules.wording.voice import Voice

@@ -22,7 +22,6 @@ from hermes_proactive.app.care import jobs_held
 from hermes_proactive.app.world.gaps import note_gap
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.settings import Settings
 from hermes_proactive.wiring import open_store, read_keys
 
 
@@ -94,9 +93,7 @@ def restore(home: Home, backup: Path, now: datetime) -> Path | None:
                     kept, last_said = _keep_current(home, taken, now)
                     bring_forward(store, taken, last_said, now)
                     copy_database(copy, home.store)
-                if not home.config.exists() and (
-                    settings := store.shelf("settings", Settings).get()
-                ):
+                if not home.config.exists() and (settings := store.last_good_settings.get()):
                     save_settings(home.config, settings)
         except sqlite3.Error as error:
             raise store_problem(error) from error

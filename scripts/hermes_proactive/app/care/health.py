@@ -12,8 +12,6 @@ from hermes_proactive.adapters.host import cron
 from hermes_proactive.adapters.host.facts import facts_path, read_facts
 from hermes_proactive.adapters.secrets import KEYRING
 from hermes_proactive.adapters.store.database import moment
-from hermes_proactive.adapters.store.observations import unreadable_shelf
-from hermes_proactive.app.actions.ledger import Ledger
 from hermes_proactive.app.mode import pinned_owner
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import is_fresh
@@ -73,7 +71,7 @@ def _source(runtime: Runtime, source: Source, now: datetime) -> Iterator[Part]:
         )
     else:
         yield Part("source", "stale", "not_read_lately", RESTART, name=name)
-    if faults := unreadable_shelf(runtime.store, source.key).all():
+    if faults := runtime.store.unreadable(source.key).all():
         detail = f"{len(faults)} skipped, such as {faults[-1]}"
         yield Part("unreadable", "degraded", "skipped", "Mend or remove them.", False, name, detail)
 
@@ -153,7 +151,7 @@ def _messages(runtime: Runtime, now: datetime) -> Iterator[Part]:
 
 
 def _writes(runtime: Runtime, now: datetime) -> Part:
-    recent = Ledger(runtime.store).select("at > ?", now - 7 * DAY)
+    recent = runtime.store.proposals.changed_after(now - 7 * DAY)
     if any(
         write.state in ("queued", "claimed") and now - write.at > minutes(10) for write in recent
     ):
@@ -169,7 +167,7 @@ def _writes(runtime: Runtime, now: datetime) -> Part:
 
 
 def _model(runtime: Runtime) -> Part:
-    useful = runtime.store.shelf("model_call", bool).latest()
+    useful = runtime.store.model_calls.latest()
     if not runtime.settings.wording.model:
         return Part("model", "healthy", "off", required=False)
     if useful is None:

@@ -3,11 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from math import inf
 
 from hermes_proactive.app.learning import offers, week
 from hermes_proactive.app.learning.projection import project
-from hermes_proactive.app.learning.study import Study, letters_after, progress_now
+from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.learning import MeetingTime, Pass, PassName, Progress
@@ -28,9 +27,9 @@ def _name(done: Progress | None, today: date) -> PassName:
 def _read_mail(study: Study, name: PassName, done: Progress | None) -> None:
     owner, since = (
         study.runtime.owner,
-        inf if name == "micro" else (study.now - 90 * DAY).timestamp(),
+        None if name == "micro" else study.now - 90 * DAY,
     )
-    letters = letters_after(study.store, done.last_letter if done else 0, since)
+    letters = study.store.letters.added_after(done.last_letter if done else 0, since)
     for kept in letters:
         about, sources = (
             (kept.letter.envelope.message_id,),
@@ -61,12 +60,11 @@ def _tidy(study: Study) -> None:
 def run_pass(runtime: Runtime, *, dry_run: bool = False) -> Pass | None:
     """Run what is due, if anything is. One pass makes up for any number missed."""
     store, now = runtime.store, runtime.clock()
-    progress, ledger = store.shelf("dreamt", Progress), store.shelf("ledger", Pass)
-    done, reached = progress.get(), progress_now(store, runtime.schedule.day(now))
+    progress, ledger = store.dream_progress, store.dream_log
+    done, reached = progress.get(), store.progress(runtime.schedule.day(now))
     if reached == done:
         return None
-    with runtime.changing():
-        store.execute("SAVEPOINT dream")
+    with runtime.changing(), store.savepoint(keep=not dry_run):
         study, name = Study(runtime), _name(done, reached.day)
         _read_mail(study, name, done)
         _tidy(study)
@@ -75,11 +73,8 @@ def run_pass(runtime: Runtime, *, dry_run: bool = False) -> Pass | None:
             week.look_back(study, _monday(study.today))
         entry = Pass(now.astimezone(runtime.settings.zone), name, tuple(study.changes))
         if name != "micro" or entry.changes:
-            ledger.clear(now - DAY * runtime.settings.retention.history_days)
             ledger.put(f"{now} {reached}", entry, now)
         progress.put("", reached)
-        if dry_run:
-            store.execute("ROLLBACK TO dream")
     return entry
 
 

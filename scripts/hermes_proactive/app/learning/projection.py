@@ -2,13 +2,13 @@
 
 from hermes_proactive.adapters.host.facts import read_facts
 from hermes_proactive.adapters.host.inner import MARK, our_entries, write_entry
-from hermes_proactive.adapters.store.database import Table
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.learning import MeetingTime
 from hermes_proactive.rules.learning.claims import facts
+from hermes_proactive.rules.schedule import DAY
 
 LONGEST = 300
 
@@ -27,26 +27,18 @@ def entry(runtime: Runtime) -> str:
 
 def project(runtime: Runtime, *, patient: bool = False) -> bool:
     """Whether Hermes has it. A `patient` call tries what was refused once a day."""
-    store, outbox, now = (
-        runtime.store,
-        Table(runtime.store, "outbox", str),
-        runtime.clock().timestamp(),
-    )
+    store = runtime.store
+    now = runtime.clock()
     with runtime.turns.lock("memory", 90):
         text = entry(runtime)
         stamp = store.blind("memory", text)  # the outbox holds no copy of the facts
         if "".join(our_entries(runtime.home)) == text:
             return True
-        if (
-            patient
-            and outbox.first("lane = 'memory' AND at > ? ORDER BY id DESC", now - 86400) == stamp
-        ):
+        if patient and store.memory_writes.last_after(now - DAY) == stamp:
             return False
-        with store.transaction():
-            row = outbox.next_id()
-            outbox.put(row, stamp, lane="memory", state="unknown", at=now)
+        row = store.memory_writes.begin(stamp, now)
         took = _write(runtime.home, text)
-        outbox.put(row, stamp, lane="memory", state="sent" if took else "not_sent", at=now)
+        store.memory_writes.finish(row, taken=took)
         return took
 
 

@@ -1,20 +1,17 @@
 """From a look at the desktop, and the sleep mark, to what the gate needs to know."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import datetime, time
 from fnmatch import fnmatchcase
-from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.model.presence import State
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.model import Presence
-from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.gate import Attention
-from hermes_proactive.rules.schedule import DAY, Schedule, minutes
-
-State = Literal["unknown", "active", "away", "busy", "remote"]
+from hermes_proactive.rules.schedule import DAY, Schedule
 
 
 class Snapshot(BaseModel):
@@ -54,39 +51,9 @@ def state_of(snapshot: Snapshot, rules: Presence) -> State:
     return "active" if touched else "away"
 
 
-STALE = minutes(3)
-
-
-@frozen
-class Span:
-    """Consecutive snapshots that differ only in their time."""
-
-    start: datetime
-    day: date
-    state: State
-    app: str
-    late: bool
-    minutes: int = 1
-
-
-@frozen
-class Seen:
-    at: datetime
-    span: Span  # the one under way
-    first_at: datetime  # of all snapshots
-    there_at: datetime  # when the owner was last at the desk
-    input_at: datetime  # their last input there
-    input_since: datetime  # when that run of input began
-    ingested: bool
-    lost: bool = False  # the probe has failed since
-
-    def state(self, now: datetime) -> State:
-        return "unknown" if self.lost or abs(now - self.at) > STALE else self.span.state
-
-
 def asleep_until(store: Store, settings: Settings, now: datetime) -> datetime | None:
     """The noon at which the sleep mark lapses, while there is one."""
-    if (mark := store.shelf("sleep", datetime).get()) is None:
+    if (mark := store.sleep_mark.get()) is None:
         return None
     schedule = Schedule(settings)
     day = schedule.day(mark)
@@ -95,7 +62,7 @@ def asleep_until(store: Store, settings: Settings, now: datetime) -> datetime | 
 
 
 def attention(store: Store, settings: Settings, now: datetime) -> Attention:
-    seen = store.shelf("seen", Seen).get()
+    seen = store.seen.get()
     return Attention(
         seen.state(now) if seen else "unknown", asleep_until(store, settings, now) is not None
     )

@@ -5,10 +5,11 @@ from datetime import datetime
 
 from hermes_proactive.adapters.desktop.notes import open_todos
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.app.presence.attention import STALE, Seen, attention, listed
-from hermes_proactive.app.presence.history import Summary, day_of
+from hermes_proactive.app.presence.attention import attention, listed
+from hermes_proactive.app.presence.history import day_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.presence import STALE, Seen
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.rules.gate import View
 from hermes_proactive.rules.gate.companion import shut
@@ -28,14 +29,14 @@ def is_late(settings: Settings, now: datetime) -> bool:
 
 
 def _is_new(store: Store, name: str, now: datetime, *, known: bool = False) -> bool:
-    shelf = store.shelf("new_until", datetime)
+    shelf = store.apps_new_until
     if (until := shelf.get(name)) is None:
         shelf.put(name, until := now if known else now + NEW_FOR)
     return now < until
 
 
 def _said_since(store: Store, kind: str, since: datetime) -> bool:
-    items = store.items.table.select("kind = ?", kind)
+    items = store.items.of_kind(kind)
     return any(item.opened_at > since and store.outbox.was_said(item.id) for item in items)
 
 
@@ -54,9 +55,7 @@ def _return(before: Seen | None, seen: Seen, settings: Settings) -> str | None:
 
 def _topics(store: Store, settings: Settings, now: datetime) -> Iterator[Clue]:
     rules, schedule, today = settings.companion, Schedule(settings), day_of(now, settings)
-    nights = sum(
-        day.sums["late"] for day in store.shelf("day", Summary).all(schedule.at(today - 7 * DAY))
-    )
+    nights = sum(day.sums["late"] for day in store.day_summaries.all(schedule.at(today - 7 * DAY)))
     if nights >= 3 and not _said_since(store, "topic_habit", now - 7 * DAY):
         yield "topic_habit", str(today)
     if (
@@ -109,7 +108,7 @@ def look(runtime: Runtime, before: Seen | None, seen: Seen) -> None:
             items=(), recent=recent, attention=attention(store, settings, now), mode=store.mode
         )
         if not shut(Pass(view, settings, now), kind):
-            turns = store.shelf("turn", int)  # through the wordings of a kind
+            turns = store.wording_turns  # through the wordings of a kind
             turns.put(kind, turn := (turns.get(kind) or 0) + (stored is None))
             facts = {"name": name, "turn": str(turn)}
             end, same = now + minutes(30 if kind in LASTING else 2.5), stored.id if stored else 0

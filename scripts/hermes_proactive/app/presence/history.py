@@ -5,22 +5,14 @@ from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.app.presence.attention import Seen, Span, asleep_until
+from hermes_proactive.app.presence.attention import asleep_until
+from hermes_proactive.model.presence import Span, Summary
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 
 DAWN = timedelta(hours=5)  # a night belongs to the day before it
 LATE_MINUTES = 10
-
-
-@frozen
-class Summary:
-    day: date
-    sums: Counter[
-        str
-    ]  # days, late nights, and minutes: at the desk, and from midnight to its first and last use
-    apps: Counter[str]  # minutes
 
 
 @frozen
@@ -63,13 +55,11 @@ def compact(store: Store, settings: Settings, now: datetime) -> None:
     """Inside a transaction."""
     today, schedule = day_of(now, settings), Schedule(settings)
     raw, days, months = (
-        store.shelf("span", Span),
-        store.shelf("day", Summary),
-        store.shelf("month", Summary),
+        store.spans,
+        store.day_summaries,
+        store.month_summaries,
     )
-    if seen := store.shelf(
-        "seen", Seen
-    ).get():  # a desk that was switched off never ended its last span
+    if seen := store.seen.get():  # a desk that was switched off never ended its last span
         raw.put(str(seen.span.start), seen.span, seen.span.start)
     spans = [span for span in raw.all() if span.day < today and span.state in ("active", "busy")]
     for day in {span.day for span in spans}:
@@ -93,14 +83,12 @@ def compact(store: Store, settings: Settings, now: datetime) -> None:
 
 
 def overview(store: Store, settings: Settings, now: datetime) -> Overview:
-    seen = store.shelf("seen", Seen).get()
+    seen = store.seen.get()
     state = (
         "asleep" if asleep_until(store, settings, now) else seen.state(now) if seen else "unknown"
     )
     sums, apps, habits = Counter[str](), Counter[str](), None
-    for summary in (
-        store.shelf("month", Summary).all(now - 365 * DAY) + store.shelf("day", Summary).all()
-    ):
+    for summary in store.month_summaries.all(now - 365 * DAY) + store.day_summaries.all():
         sums += summary.sums
         apps += summary.apps
     if days := sums["days"]:

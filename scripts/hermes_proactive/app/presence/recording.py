@@ -4,8 +4,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.app.presence import clues, history
-from hermes_proactive.app.presence.attention import STALE, Seen, Snapshot, Span, app_name, state_of
+from hermes_proactive.app.presence.attention import Snapshot, app_name, state_of
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.model.presence import STALE, Seen, Span
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.rules.schedule import minutes
 
@@ -37,7 +38,7 @@ def _advance(
 
 def record(runtime: Runtime, snapshot: Snapshot, *, ingested: bool = False) -> None:
     store, settings, now = runtime.store, runtime.settings, runtime.clock()
-    shelf, mark = store.shelf("seen", Seen), store.shelf("sleep", datetime)
+    shelf, mark = store.seen, store.sleep_mark
     with store.transaction():
         before = shelf.get()
         was = before.state(now) if before else "unknown"
@@ -52,7 +53,7 @@ def record(runtime: Runtime, snapshot: Snapshot, *, ingested: bool = False) -> N
             return
         shelf.put("", seen)
         if before and before.span.start != seen.span.start:
-            store.shelf("span", Span).put(str(before.span.start), before.span, before.span.start)
+            store.spans.put(str(before.span.start), before.span, before.span.start)
             if before.span.day != seen.span.day:
                 history.compact(store, settings, now)
         awake = seen.input_at - minutes(settings.presence.wake_minutes)

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from datetime import datetime
 
 from hermes_proactive.app.presence.attention import asleep_until
 from hermes_proactive.app.replies.exchange import Answer, Request
@@ -31,7 +30,7 @@ def is_good_night(text: str) -> bool:
 
 
 def mark(runtime: Runtime, *, asleep: bool) -> None:
-    shelf = runtime.store.shelf("sleep", datetime)
+    shelf = runtime.store.sleep_mark
     with runtime.changing():
         if asleep:
             shelf.put("", runtime.clock())
@@ -45,7 +44,7 @@ def heard(runtime: Runtime, text: str) -> None:
     if is_good_night(text):
         mark(runtime, asleep=True)
     elif 5 <= now.astimezone(runtime.settings.zone).hour < 12:
-        since = runtime.store.shelf("sleep", datetime).get()
+        since = runtime.store.sleep_mark.get()
         if since and now - since > minutes(30):
             mark(runtime, asleep=False)
 

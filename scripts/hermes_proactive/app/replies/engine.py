@@ -40,7 +40,7 @@ class Changes:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime, self.store, self.now = runtime, runtime.store, runtime.clock()
         self.schedule = runtime.schedule
-        self.history = runtime.store.shelf("undo", list[list[Change]])
+        self.history = runtime.store.undo_history
         self._when = partial(find_when, now=self.now, owner=runtime.owner)
         self._begun = False
 

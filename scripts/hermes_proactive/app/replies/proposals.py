@@ -6,13 +6,14 @@ from typing import cast
 from hermes_proactive.app.actions import approval
 from hermes_proactive.app.actions.approval import grant_for
 from hermes_proactive.app.actions.events import plan_booking, plan_change
-from hermes_proactive.app.actions.ledger import UNDER_WAY, Ledger, Proposal, Refusal, Verb, Write
+from hermes_proactive.app.actions.ledger import Ledger, Refusal
 from hermes_proactive.app.actions.mail import plan_reply, suggest
 from hermes_proactive.app.actions.preview import preview
 from hermes_proactive.app.replies.exchange import Answer, Request, lines_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import sync
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.proposals import UNDER_WAY, Proposal, Verb, Write
 from hermes_proactive.rules.wording.compose import voice_of
 
 
@@ -69,7 +70,7 @@ def _propose(runtime: Runtime, request: Request, item: Item) -> Answer:
         if any(one.state in UNDER_WAY for one in before):
             raise Refusal("held")
         proposal = Proposal(
-            id=ledger.table.next_id(),
+            id=runtime.store.proposals.next_id(),
             item=item.id,
             number=item.number,
             version=before[-1].version + 1 if before else 1,

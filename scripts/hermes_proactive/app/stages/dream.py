@@ -1,7 +1,6 @@
 """Do the night and weekly work that is due."""
 
 import shutil
-from datetime import datetime
 
 from hermes_proactive.adapters.store.copies import write_backup
 from hermes_proactive.app.learning.passes import run_due
@@ -23,7 +22,7 @@ def run(runtime: Runtime) -> None:
 def _tidy(runtime: Runtime) -> None:
     """Retention's own clock gains two days a run at most, so that a jump of a year deletes nothing at once."""
     store, now = runtime.store, runtime.clock()
-    tidied = store.shelf("tidied", datetime)
+    tidied = store.tidied_at
     last = tidied.get() or min(
         (health.first_at for health in store.health.all()), default=now - DAY
     )

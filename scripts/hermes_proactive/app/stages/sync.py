@@ -1,18 +1,18 @@
 """Read what changed in every source and fold it into the world model."""
 
-import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from hermes_proactive.adapters.store.observations import Health
+from hermes_proactive.adapters.store.database import StoreError
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import sources as world
 from hermes_proactive.app.world.mail import refold
 from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.log import log, whereabouts
+from hermes_proactive.model.observations import Health
 from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Pull, Source, Unreadable, opaque
 from hermes_proactive.rules.reading import read
@@ -74,7 +74,7 @@ def _batches(runtime: Runtime, source: Source, health: Health, now: datetime) ->
         )
     try:
         yield from source.pull(Pull(health.cursor, now, lambda: runtime.store.refs.of(source.key)))
-    except (SourceProblem, sqlite3.Error):
+    except (SourceProblem, StoreError):
         raise
     except Problem as problem:
         raise SourceProblem(problem.code, problem.cause, problem.fix) from problem
@@ -138,7 +138,7 @@ def _commit(
 
 def _follow_settings(runtime: Runtime, owner: Owner, configured: set[str]) -> None:
     store, now = runtime.store, runtime.clock()
-    stamps = store.shelf("owner_stamp", str)
+    stamps = store.owner_stamp
     removed = [health.key for health in store.health.all() if health.key not in configured]
     changed = stamps.get() != _stamp(owner)
     if removed or changed:

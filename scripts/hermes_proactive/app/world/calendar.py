@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.observations import Booking
 from hermes_proactive.app.world.items import settle, sight
 from hermes_proactive.model.events import Event
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import LOOP_KINDS
+from hermes_proactive.model.observations import Booking
 from hermes_proactive.model.people import Person
 from hermes_proactive.rules.gate.standing import digest_only, is_muted
 from hermes_proactive.rules.schedule import DAY, Schedule

@@ -15,7 +15,7 @@ _WORD_GOES_ON = re.compile(r"[a-z0-9]")
 class Forgotten:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._shelf = store.shelf("forgotten", tuple[int, str])
+        self._shelf = store.forgotten
         self._terms = set(self._shelf.all())
 
     def __bool__(self) -> bool:

@@ -6,28 +6,21 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.observations import Gap
 from hermes_proactive.model.people import Person
-from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 from hermes_proactive.rules.situations.beats import unused_beats
 
 
-@frozen
-class Gap:
-    start: datetime
-    end: datetime
-    noted_at: datetime
-
-
 def note_gap(store: Store, start: datetime, end: datetime, now: datetime) -> None:
     if end > start:
-        store.shelf("gap", Gap).put("", Gap(start, end, now), now)
+        store.restore_gap.put("", Gap(start, end, now), now)
 
 
 def assume_said(
     store: Store, items: Sequence[Item], people: Mapping[str, Person], schedule: Schedule
 ) -> None:
-    if (gap := store.shelf("gap", Gap).get()) is None:
+    if (gap := store.restore_gap.get()) is None:
         return
     digest = schedule.at(schedule.day(gap.end), schedule.settings.digest.at)
     digest -= DAY if digest > gap.end else minutes(0)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.observations import Copy, Kept
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.items import settle, sight
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import LOOP_KINDS
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.loops import Loop
+from hermes_proactive.model.observations import Copy, StoredLetter
 from hermes_proactive.model.people import Address, Owner, Person
 from hermes_proactive.rules.reading import fold
 from hermes_proactive.rules.situations.lifecycle import GONE, has_expired
@@ -96,7 +96,7 @@ def _loops(letters: Sequence[Letter], owner: Owner) -> dict[str, Loop]:
     return {loop.kind: loop for loop in fold(letters, owner)} if letters else {}
 
 
-def _located(store: Store, loop: Loop, thread: int, kept: Sequence[Kept]) -> Item | None:
+def _located(store: Store, loop: Loop, thread: int, kept: Sequence[StoredLetter]) -> Item | None:
     """The loop's item, with where its mail is; None once all the mail that raised it has been deleted."""
     copies = [
         copy for one in kept if one.letter.envelope.message_id in loop.about for copy in one.copies

@@ -3,10 +3,10 @@
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.observations import Health
 from hermes_proactive.app.world.items import settle
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.observations import Health
 from hermes_proactive.rules.schedule import DAY
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.observations import Booking, Copy, Health, unreadable_shelf
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices
 from hermes_proactive.app.world.calendar import apply_events
@@ -14,6 +13,7 @@ from hermes_proactive.app.world.items import settle
 from hermes_proactive.app.world.mail import add_letters, note_correspondents, refold
 from hermes_proactive.model.errors import SourceProblem
 from hermes_proactive.model.letters import Letter
+from hermes_proactive.model.observations import Booking, Copy, Health
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Batch, Source
 from hermes_proactive.rules.schedule import minutes
@@ -44,7 +44,7 @@ def _without(
 def commit_batch(runtime: Runtime, source: Source, batch: Batch, letters: Sequence[Letter]) -> None:
     """`letters` are the batch's mails, read."""
     store, now = runtime.store, runtime.clock()
-    unreadable = unreadable_shelf(store, source.key)
+    unreadable = store.unreadable(source.key)
     if unreadable.count():
         for ref in (
             *(arrival.ref for arrival in batch.mails),
@@ -56,7 +56,7 @@ def commit_batch(runtime: Runtime, source: Source, batch: Batch, letters: Sequen
     for fault in batch.unreadable:
         unreadable.put(fault.ref, f"{fault.name}: {fault.reason}", now)
     for alias in batch.aliases:
-        store.shelf("alias", str).put(alias.lower(), alias.lower())
+        store.aliases.put(alias.lower(), alias.lower())
     if forgotten := Forgotten(store):
         batch, letters = _without(forgotten, batch, letters)
     note_correspondents(store, batch.correspondents, [source.key], runtime.owner)
@@ -154,8 +154,8 @@ def remove_source(runtime: Runtime, key: str, *, erase: bool) -> None:
         for ref in store.refs.of(key)
         if (thread := store.letters.remove_copy(key, ref, erase=erase))
     }
-    store.events.table.delete("source = ?", key)
-    unreadable_shelf(store, key).clear()
+    store.events.remove_source(key)
+    store.unreadable(key).clear()
     if health := store.health.get(key):
         notices.source_recovered(store, health, None, now)
         store.health.delete(key)
@@ -171,9 +171,9 @@ def remove_source(runtime: Runtime, key: str, *, erase: bool) -> None:
 
 
 def _erase_traces(store: Store, key: str) -> None:
-    for item in store.items.table.select("1"):
+    for item in store.items.all():
         if item.sources == (key,):
-            store.items.table.delete("id = ?", item.id)
+            store.items.delete(item.id)
     store.outbox.blank_orphans()
     for person in store.people.all():
         if person.sources == (key,):

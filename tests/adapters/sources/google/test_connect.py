@@ -263,7 +263,7 @@ def test_disconnect_revokes_and_removes_both_logins_and_the_data(google, dana, p
     assert (google.grants, entries(profile)) == ({}, ())
     assert login_in(profile, read_secret(ME)) is login_in(profile, write_secret(ME)) is None
     with profile.runtime() as runtime:
-        assert runtime.store.letters.table.select("1") == []
+        assert runtime.store.letters.all() == []
 
 
 def test_disconnect_says_when_it_could_not_revoke(google, profile, linked):
