@@ -34,6 +34,13 @@ def read_table(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 
+def phrase_files(code: str) -> list[str]:
+    """The text of the phrases that all languages share, and then of each of this language's."""
+    paths = [TEMPLATES / "shared.ini"]
+    paths.extend(sorted((language_folder(code) / "phrases").glob("*.ini")))
+    return [path.read_text(encoding="utf-8-sig") for path in paths]
+
+
 def words(code: str, topic: str) -> dict[str, Any]:
     """One language's word lists on a topic. Empty where the language needs none."""
     path = language_folder(code) / "words" / f"{topic}.toml"

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
+from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import is_fresh
 from hermes_proactive.model.decisions import Decision
 from hermes_proactive.model.items import Item
 from hermes_proactive.rules.schedule import DAY
-from hermes_proactive.rules.wording.compose import voice_of
-from hermes_proactive.rules.wording.lines import line, show_stored
+from hermes_proactive.rules.wording.lines import line
 from hermes_proactive.rules.wording.neutral import Worded
 from hermes_proactive.rules.wording.voice import Voice
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 
+from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.outbox import Message
 from hermes_proactive.model.ports import Model
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.rules.schedule import DAY
-from hermes_proactive.rules.wording.compose import voice_of
-from hermes_proactive.rules.wording.lines import show_stored
 from hermes_proactive.rules.wording.neutral import neutral, visible
 
 FAILURES, REST = 3, DAY / 4

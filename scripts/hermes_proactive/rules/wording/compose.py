@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from hermes_proactive.adapters.own_templates import own_phrases
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.items import Item
@@ -15,7 +16,11 @@ ONE_PIECE = 1900  # some platforms split a message at 2,000 characters
 
 
 def voice_of(runtime: Runtime) -> Voice:
-    return Voice(runtime.schedule, runtime.clock(), runtime.home.templates)
+    return Voice(
+        runtime.schedule,
+        runtime.clock(),
+        own_phrases(runtime.home.templates, runtime.settings.language),
+    )
 
 
 def pieces(lines: Iterable[str]) -> tuple[str, ...]:

@@ -1,22 +1,19 @@
 """Render the phrases of `templates/LANGUAGE.ini`, with the owner's overrides first, in Jinja's sandbox."""
 
 import re
-from configparser import RawConfigParser
 from datetime import date, datetime
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from jinja2 import StrictUndefined, Undefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from hermes_proactive.model.due import Due
-from hermes_proactive.model.languages import language_folder
 from hermes_proactive.model.log import log
 from hermes_proactive.model.people import Address
-from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.wording.neutral import Worded, disarm, neutral, shorten, visible
+from hermes_proactive.rules.wording.phrases import Phrases, shipped
 
 _TITLES = {"dr", "mr", "mrs", "ms", "mme", "m", "prof", "the", "team"}
 
@@ -37,27 +34,6 @@ _ENVIRONMENT.filters["short"] = lambda text, length=60: shorten(visible(str(text
 
 
 _compile = cache(_ENVIRONMENT.from_string)
-
-
-@cache
-def _phrases(text: str) -> dict[str, str]:
-    """Jinja sources by `TOPIC.NAME`."""
-    parser = RawConfigParser(strict=False)
-    parser.read_string(text)
-    return {
-        f"{topic}.{name}": source
-        for topic in parser.sections()
-        for name, source in parser[topic].items()
-    }
-
-
-@cache
-def shipped(language: str) -> dict[str, str]:
-    paths = [
-        TEMPLATES / "shared.ini",
-        *sorted((language_folder(language) / "phrases").glob("*.ini")),
-    ]
-    return _phrases("".join(path.read_text("utf-8") for path in paths))
 
 
 def short_name(person: Address | None, *, full: bool = False) -> str:
@@ -82,10 +58,10 @@ def short_name(person: Address | None, *, full: bool = False) -> str:
 class Voice:
     """Words things for one owner at one moment."""
 
-    def __init__(self, schedule: Schedule, now: datetime, overrides: Path | None = None) -> None:
+    def __init__(self, schedule: Schedule, now: datetime, overrides: Phrases | None = None) -> None:
         self.schedule, self.now = schedule, now
         self.phrases = shipped(schedule.settings.language)
-        self._own = overrides and overrides / f"{schedule.settings.language}.ini"
+        self._own = overrides or {}
         self._helpers = {
             method.__name__: method for method in (self.day, self.clock, self.when, self.since)
         }
@@ -104,9 +80,9 @@ class Voice:
                 disarm(_compile(source).render(self._helpers | fields | values, say=say).strip())
             )
 
-        if self._own and self._own.is_file():
+        if phrase in self._own:
             try:
-                if text := render(_phrases(self._own.read_text("utf-8-sig")).get(phrase, "")):
+                if text := render(self._own[phrase]):
                     return text
             except Exception as error:
                 log.warning("template override %s: %s", phrase, type(error).__name__)
