@@ -1,6 +1,7 @@
 """How much a source reads. Past a limit, that one item is skipped and reported."""
 
-MB = 1024 * 1024
+KB = 1024
+MB = 1024 * KB
 
 MAIL_BYTES = 80 * MB  # a 50 MB attachment takes about 69 MB in a mail
 HEADER_BYTES = MB // 2

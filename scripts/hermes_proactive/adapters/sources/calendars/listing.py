@@ -1,8 +1,9 @@
-"""Turning everything that a calendar holds now into what has changed."""
+"""From everything that a calendar holds now to what has changed since the last pull."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import field
 from datetime import datetime, time, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from hermes_proactive.model.events import Event
@@ -13,12 +14,30 @@ from hermes_proactive.model.values import frozen
 _DAYS_BACK = 2
 
 
+class Span(NamedTuple):
+    """The time whose events are listed."""
+
+    start: datetime
+    end: datetime
+
+
 @frozen
 class Listing:
-    """One calendar. An unreadable ref is a series' ref, or the calendar's own name if none of it could be read."""
+    """The events of one calendar, by ref, and what could not be read of it.
+
+    An unreadable ref is that of a series, or the calendar's own name if none of it was read.
+    """
 
     events: Mapping[str, Event] = field(default_factory=dict)
     unreadable: tuple[Unreadable, ...] = ()
+
+
+class _Seen(NamedTuple):
+    """What the cursor keeps of one event."""
+
+    digest: str
+    end: int  # a Unix time
+    calendar: str
 
 
 def series_ref(uid: str) -> str:
@@ -26,54 +45,98 @@ def series_ref(uid: str) -> str:
 
 
 def event_ref(uid: str, occurrence: str) -> str:
+    """The ref of one occurrence. It begins with the ref of its series."""
     return f"{series_ref(uid)}.{opaque(occurrence)[:10]}"
 
 
-def horizon(now: datetime, owner: Owner, days: int) -> tuple[datetime, datetime]:
-    """The span that is listed. It moves at the owner's midnight."""
+def horizon(now: datetime, owner: Owner, days: int) -> Span:
+    """The span that is listed now. It moves at the owner's midnight."""
     zone = ZoneInfo(owner.timezone)
-    today = datetime.combine(now.astimezone(zone).date(), time(), zone)
-    return today - timedelta(_DAYS_BACK), today + timedelta(days + 1)
+    today = now.astimezone(zone).date()
+    midnight = datetime.combine(today, time(), zone)
+    return Span(
+        start=midnight - timedelta(days=_DAYS_BACK),
+        end=midnight + timedelta(days=days + 1),
+    )
 
 
-def view(span: tuple[datetime, datetime], owner: Owner) -> str:
-    """While this and a calendar's bytes stay the same, so does its listing."""
+def view(span: Span, owner: Owner) -> str:
+    """A digest of all that a listing depends on, apart from the calendar itself."""
     return opaque(
-        span[0].isoformat(), span[1].isoformat(), owner.timezone, *sorted(owner.addresses)
+        span.start.isoformat(),
+        span.end.isoformat(),
+        owner.timezone,
+        *sorted(owner.addresses),
     )
 
 
 def changes(
-    cursor: Cursor, listings: Mapping[str, Listing], start: datetime, version: str
+    cursor: Cursor,
+    listings: Mapping[str, Listing],
+    start: datetime,
+    version: str,
 ) -> Batch:
-    """What differs from the cursor's listing. `listings` go by an opaque name; `version` is kept in the new cursor.
+    """Compare calendars with what the cursor has seen of them.
 
-    What cannot be read now stays as it was, and what has merely passed out of the horizon is not gone.
+    `listings` go by an opaque name, and `version` is kept in the new cursor. What cannot be read
+    now stays as it was, and what ended before `start` is not reported as gone.
     """
-    before = cursor.get("events", {})
-    unreadable = {item.ref: item for listing in listings.values() for item in listing.unreadable}
-    events = {
-        ref: (event, name)
-        for name, listing in listings.items()
-        for ref, event in listing.events.items()
-    }
-    after = {
-        ref: [opaque(repr(event))[:10], int(event.end.timestamp()), name]
-        for ref, (event, name) in events.items()
-    }
-    changed = {
-        ref: event
-        for ref, (event, _) in events.items()
-        if ref not in before or before[ref][0] != after[ref][0]
-    }
-    gone = [ref for ref in cursor.get("unreadable", ()) if ref not in unreadable]
-    for ref, (_, end, name) in before.items():
-        if ref in after or end <= start.timestamp():
+    before = {ref: _Seen(*stored) for ref, stored in cursor.get("events", {}).items()}
+    events, after = _merge_events(listings)
+    changed = {}
+    for ref, event in events.items():
+        if ref not in before or before[ref].digest != after[ref].digest:
+            changed[ref] = event
+
+    unreadable_before = cursor.get("unreadable", ())
+    unreadable = _merge_unreadable(listings)
+    newly_unreadable = [item for item in unreadable.values() if item.ref not in unreadable_before]
+
+    gone = [ref for ref in unreadable_before if ref not in unreadable]
+    for ref, seen in before.items():
+        if ref in after or seen.end <= start.timestamp():
             continue
-        if name in unreadable or ref.partition(".")[0] in unreadable:
-            after[ref] = before[ref]
+        if _is_hidden(ref, seen, unreadable):
+            after[ref] = seen
         else:
             gone.append(ref)
-    new = tuple(item for ref, item in unreadable.items() if ref not in cursor.get("unreadable", ()))
-    state = {"version": version, "events": after, "unreadable": list(unreadable)}
-    return Batch(state, events=changed, gone=tuple(gone), unreadable=new)
+
+    return Batch(
+        cursor={
+            "version": version,
+            "events": {ref: list(seen) for ref, seen in after.items()},
+            "unreadable": list(unreadable),
+        },
+        events=changed,
+        gone=tuple(gone),
+        unreadable=tuple(newly_unreadable),
+    )
+
+
+def _merge_events(listings: Mapping[str, Listing]) -> tuple[dict[str, Event], dict[str, _Seen]]:
+    """The events of all calendars by ref, and what the cursor is to keep of each."""
+    events = {}
+    seen = {}
+    for calendar, listing in listings.items():
+        for ref, event in listing.events.items():
+            events[ref] = event
+            seen[ref] = _Seen(
+                digest=opaque(repr(event))[:10],
+                end=int(event.end.timestamp()),
+                calendar=calendar,
+            )
+    return events, seen
+
+
+def _merge_unreadable(listings: Mapping[str, Listing]) -> dict[str, Unreadable]:
+    unreadable = {}
+    for listing in listings.values():
+        for item in listing.unreadable:
+            unreadable[item.ref] = item
+    return unreadable
+
+
+def _is_hidden(ref: str, seen: _Seen, unreadable: Collection[str]) -> bool:
+    """Whether an event may be missing only because its series or calendar cannot be read."""
+    series, _, _ = ref.partition(".")
+    return seen.calendar in unreadable or series in unreadable

@@ -1,61 +1,74 @@
-"""Mail and calendars on disk, as sources for `sync` and read once for `scan`."""
+"""Reading any mix of mail and calendar files once, for `scan`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from hermes_proactive.adapters.sources.calendars.listing import horizon
-from hermes_proactive.adapters.sources.files.source import _name, _read_calendar
-from hermes_proactive.adapters.sources.files.tree import (
-    Tree,
-    shown,
-    stamp,
+from hermes_proactive.adapters.sources.calendars.listing import Span, horizon
+from hermes_proactive.adapters.sources.files.calendar_file import (
+    file_ref,
+    read_calendar,
+    unreadable_file,
 )
+from hermes_proactive.adapters.sources.files.errors import shown
+from hermes_proactive.adapters.sources.files.stamps import MISSING, stamp
+from hermes_proactive.adapters.sources.files.tree import ROOT, Tree, look_under
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.sources import Batch, Pull, Unreadable
+from hermes_proactive.model.sources import Batch, Pull
 
 
 def read_paths(
-    paths: Sequence[Path], owner: Owner, now: datetime, horizon_days: int
+    paths: Sequence[Path],
+    owner: Owner,
+    now: datetime,
+    horizon_days: int,
 ) -> Iterator[Batch]:
-    """Read any mix of mail and calendar files and folders once. What is not read is named in `unreadable`."""
-    from hermes_proactive.adapters.sources.files.mail_pass import MailPass
-
+    """Read all under these paths. What cannot be read is named in a batch's `unreadable`."""
     for path in paths:
-        if stamp(path) == "missing":
-            raise Problem(
-                "path_missing", f"There is no file or folder {shown(path)}.", "Check the path."
-            )
+        if stamp(path) == MISSING:
+            raise Problem("path_missing", path=shown(path))
+
     span = horizon(now, owner, horizon_days)
     for path in dict.fromkeys(paths):
-        tree, reader = Tree.of(path), MailPass(path, Pull({}, now, set))
-        for batches in (reader.arrivals(tree), reader.flush()):
-            yield from (_within(str(path), batch) for batch in batches)
-        if not (
-            tree.calendars
-            or tree.failed
-            or tree.files
-            or any(box["size"] for box in reader.boxes.values())
-        ):
-            tree.failed[""] = "It is empty."
-        failed = tuple(
-            Unreadable(_name(name), shown(path / name), why) for name, why in tree.failed.items()
-        )
-        yield _within(str(path), Batch({}, unreadable=failed))
+        tree = look_under(path)
+        for batch in _read_mail(tree, now):
+            yield _with_unique_refs(batch, path)
         for name in tree.calendars:
-            listing = _read_calendar(path / name, _name(name), owner, span)
-            yield _within(
-                str(path / name), Batch({}, events=listing.events, unreadable=listing.unreadable)
-            )
+            batch = _read_events(path, name, owner, span)
+            yield _with_unique_refs(batch, path / name)
 
 
-def _within(place: str, batch: Batch) -> Batch:
-    prefix = _name(place)
-    return Batch(
-        {},
-        tuple(replace(arrival, ref=prefix + arrival.ref) for arrival in batch.mails),
-        {prefix + ref: event for ref, event in batch.events.items()},
-        unreadable=tuple(replace(item, ref=prefix + item.ref) for item in batch.unreadable),
-    )
+def _read_mail(tree: Tree, now: datetime) -> Iterator[Batch]:
+    """The mail in a tree, and then the files that could not be looked into."""
+    # Imported here, so that other commands load no parser.
+    from hermes_proactive.adapters.sources.files.mail_pass import MailPass
+
+    mail_pass = MailPass(tree.root, Pull(cursor={}, now=now, known=set))
+    yield from mail_pass.arrivals(tree)
+    yield from mail_pass.progress.flush()
+
+    failed = tree.failed
+    has_stored_mail = any(box.size for box in mail_pass.progress.boxes.values())
+    if not (has_stored_mail or tree.files or tree.calendars or failed):
+        failed = {ROOT: Problem("file_error-empty")}
+    unreadable = [unreadable_file(tree.root, name, problem) for name, problem in failed.items()]
+    yield Batch(cursor={}, unreadable=tuple(unreadable))
+
+
+def _read_events(root: Path, name: str, owner: Owner, span: Span) -> Batch:
+    try:
+        listing = read_calendar(root / name, owner, span)
+    except Problem as problem:
+        return Batch(cursor={}, unreadable=(unreadable_file(root, name, problem),))
+    return Batch(cursor={}, events=listing.events, unreadable=listing.unreadable)
+
+
+def _with_unique_refs(batch: Batch, path: Path) -> Batch:
+    """Make a batch's refs differ from those of every other path."""
+    prefix = file_ref(str(path))
+    mails = [replace(arrival, ref=prefix + arrival.ref) for arrival in batch.mails]
+    events = {prefix + ref: event for ref, event in batch.events.items()}
+    unreadable = [replace(item, ref=prefix + item.ref) for item in batch.unreadable]
+    return Batch(cursor={}, mails=tuple(mails), events=events, unreadable=tuple(unreadable))

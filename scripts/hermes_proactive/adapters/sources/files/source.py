@@ -1,81 +1,99 @@
-"""Mail and calendars on disk, as sources for `sync` and read once for `scan`."""
+"""Mail and calendars on disk, as sources for `sync`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from datetime import datetime
+from functools import partial
 from pathlib import Path
 
-from hermes_proactive.adapters.sources.calendars.listing import Listing, changes, horizon, view
-from hermes_proactive.adapters.sources.files.tree import (
-    UNSETTLED,
-    Tree,
-    cannot_read,
-    explain,
-    shown,
-    stamp,
-    unchanged,
+from hermes_proactive.adapters.sources.calendars.listing import (
+    Listing,
+    Span,
+    changes,
+    horizon,
+    view,
 )
+from hermes_proactive.adapters.sources.files.calendar_file import (
+    file_ref,
+    read_calendar,
+    unreadable_file,
+)
+from hermes_proactive.adapters.sources.files.errors import cannot_read, shown
+from hermes_proactive.adapters.sources.files.stamps import is_settled, stamp, unchanged
+from hermes_proactive.adapters.sources.files.tree import ROOT, look_under
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.sources import Batch, Pull, Source, Unreadable, opaque
+from hermes_proactive.model.sources import Batch, Pull, Source, opaque
 
 
 def mail_files(path: Path, account: str) -> Source:
-    def pull(pull: Pull) -> Iterator[Batch]:
-        if not unchanged(path, pull.cursor.get("stamps", {})):
-            from hermes_proactive.adapters.sources.files.mail_pass import MailPass
-
-            yield from MailPass(path, pull).complete()
-
-    return Source(opaque("mail", account, str(path)), account, "mail", shown(path), pull)
+    """The source for an mbox, a Maildir, a single message, or a folder with any of them."""
+    return Source(
+        key=opaque("mail", account, str(path)),
+        account=account,
+        medium="mail",
+        label=shown(path),
+        pull=partial(_pull_mail, path),
+    )
 
 
 def calendar_files(path: Path, account: str, owner: Owner, horizon_days: int) -> Source:
-    def pull(pull: Pull) -> Iterator[Batch]:
-        tree = Tree.of(path)
-        for name, reason in tree.failed.items():
-            if not name or (path / name).is_dir():
-                raise cannot_read(path / name, reason)
-        names = tree.calendars if path.is_dir() else [""]
-        span = horizon(pull.now, owner, horizon_days)
-        stamps = [stamp(path / name) for name in names]
-        version = opaque(view(span, owner), *names, *stamps)
-        if version == pull.cursor.get("version"):
-            return
-        listings = {
-            _name(name): _read_calendar(path / name, _name(name), owner, span) for name in names
-        }
-        failures = [
-            item
-            for name, listing in listings.items()
-            for item in listing.unreadable
-            if item.ref == name
-        ]
-        if len(failures) == len(listings):
-            raise cannot_read(
-                path, failures[0].reason if failures else "there is no .ics file in it"
-            )
-        yield changes(
-            pull.cursor, listings, span[0], "" if UNSETTLED in "".join(stamps) else version
-        )
-
-    return Source(opaque("calendar", account, str(path)), account, "calendar", shown(path), pull)
+    """The source for an iCalendar file, or a folder of them."""
+    return Source(
+        key=opaque("calendar", account, str(path)),
+        account=account,
+        medium="calendar",
+        label=shown(path),
+        pull=partial(_pull_calendars, path, owner, horizon_days),
+    )
 
 
-def _name(file: str) -> str:
-    return opaque(file)[:12]
+def _pull_mail(path: Path, pull: Pull) -> Iterator[Batch]:
+    if unchanged(path, pull.cursor.get("stamps", {})):
+        return
+    # Imported here, so that a pull that finds no change loads no parser.
+    from hermes_proactive.adapters.sources.files.mail_pass import MailPass
+
+    yield from MailPass(path, pull).complete()
 
 
-def _read_calendar(path: Path, ref: str, owner: Owner, span: tuple[datetime, datetime]) -> Listing:
-    from hermes_proactive.adapters.sources.calendars import ical
+def _pull_calendars(path: Path, owner: Owner, horizon_days: int, pull: Pull) -> Iterator[Batch]:
+    """Read all calendars under a path again when one has changed, or the span has moved."""
+    names = _calendar_names(path)
+    span = horizon(pull.now, owner, horizon_days)
+    stamps = [stamp(path / name) for name in names]
+    version = opaque(view(span, owner), *names, *stamps)
+    if version == pull.cursor.get("version"):
+        return
 
-    try:
-        ical.check_size(path.stat().st_size)
-        if not path.is_file():
-            raise OSError(0, "It is not a regular file")
-        listing = ical.parse_calendar(path.read_bytes(), owner, *span)
-    except (OSError, Problem) as error:
-        reason = explain(error) if isinstance(error, OSError) else str(error)
-        return Listing(unreadable=(Unreadable(ref, shown(path), reason),))
-    named = tuple(replace(item, name=f"{shown(path)}, {item.name}") for item in listing.unreadable)
-    return Listing(listing.events, named)
+    listings = _read_calendars(path, names, owner, span)
+    if not all(is_settled(file_stamp) for file_stamp in stamps):
+        version = ""  # so that the next pull reads them again
+    yield changes(pull.cursor, listings, span.start, version)
+
+
+def _calendar_names(path: Path) -> list[str]:
+    """The calendar files under a path. An unreadable folder may hide some, so it fails."""
+    tree = look_under(path)
+    for name, problem in tree.failed.items():
+        if name == ROOT or (path / name).is_dir():
+            raise cannot_read(path / name, problem)
+    if not path.is_dir():
+        return [ROOT]
+    if not tree.calendars:
+        raise cannot_read(path, Problem("file_error-no_calendar"))
+    return tree.calendars
+
+
+def _read_calendars(path: Path, names: list[str], owner: Owner, span: Span) -> dict[str, Listing]:
+    """Read each file. The source fails only if none of them can be read."""
+    listings = {}
+    problems = []
+    for name in names:
+        try:
+            listing = read_calendar(path / name, owner, span)
+        except Problem as problem:
+            problems.append(problem)
+            listing = Listing(unreadable=(unreadable_file(path, name, problem),))
+        listings[file_ref(name)] = listing
+    if len(problems) == len(names):
+        raise cannot_read(path, problems[0])
+    return listings
