@@ -5,12 +5,14 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from jinja2 import Environment
+from jinja2 import Environment, nodes
 
 from hermes_proactive.adapters.config_file import parse_settings
+from hermes_proactive.adapters.own_templates import own_phrases
 from hermes_proactive.app.messages.explain import explain_item, explain_silence
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.people import Address
+from hermes_proactive.model.languages import language_codes
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import load_scenario
@@ -64,11 +66,18 @@ def test_links_commands_and_markup_are_made_inert(text, shown):
     assert neutral(text) == shown
 
 
-@pytest.mark.parametrize("language", ["ko", "zh", "fr"])
+@pytest.mark.parametrize("language", language_codes())
 def test_every_language_has_every_phrase(language):
     assert shipped(language).keys() == shipped("en").keys()
     for source in shipped(language).values():
         Environment().parse(source)
+
+
+@pytest.mark.parametrize("language", language_codes())
+def test_a_shipped_phrase_is_a_sentence_with_gaps_and_makes_no_choice(language):
+    for name, source in shipped(language).items():
+        tree = Environment().parse(source)
+        assert not list(tree.find_all((nodes.If, nodes.CondExpr, nodes.Or))), name
 
 
 @pytest.mark.parametrize(
@@ -95,7 +104,7 @@ def test_the_demo_shows_what_was_said_and_what_was_held():
 
 def reminder_with(override, tmp_path):
     (tmp_path / "en.ini").write_text(override, encoding="utf-8-sig", newline="\r\n")
-    voice = Voice(Schedule(parse_settings({"me": ME, "timezone": "UTC"})), NOW, tmp_path)
+    voice = Voice(Schedule(parse_settings({"me": ME, "timezone": "UTC"})), NOW, own_phrases(tmp_path, "en"))
     item = Item(key="a", kind="reminder", opened_at=NOW, start=NOW, title="Social media")
     return summary(voice, show(voice, item, None))
 

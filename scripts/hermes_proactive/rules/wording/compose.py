@@ -1,29 +1,30 @@
-"""Word one message of the outbox."""
+"""Word a whole message, and keep it within what a chat shows as one."""
 
 from collections.abc import Callable, Iterable, Sequence
 
-from hermes_proactive.adapters.own_templates import own_phrases
-from hermes_proactive.adapters.store import Store
-from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.items import Item
-from hermes_proactive.model.kinds import LOOP_KINDS
-from hermes_proactive.model.outbox import Message
-from hermes_proactive.rules.wording.lines import Shown, line, show_stored, summary
+from hermes_proactive.model.kinds import LOOP_KINDS, Kind
+from hermes_proactive.model.outbox import Lane, Message
+from hermes_proactive.model.values import frozen
+from hermes_proactive.rules.wording.lines import line, summary
 from hermes_proactive.rules.wording.neutral import disarm, shorten
+from hermes_proactive.rules.wording.shown import Shown
 from hermes_proactive.rules.wording.voice import Voice
 
 ONE_PIECE = 1900  # some platforms split a message at 2,000 characters
+MOST_LINES = 60
 
 
-def voice_of(runtime: Runtime) -> Voice:
-    return Voice(
-        runtime.schedule,
-        runtime.clock(),
-        own_phrases(runtime.home.templates, runtime.settings.language),
-    )
+@frozen
+class Listed:
+    """An item of a message."""
+
+    id: int
+    shown: Shown
+    loops: tuple["Listed", ...] = ()  # for a meeting, what is open with its guests
 
 
 def pieces(lines: Iterable[str]) -> tuple[str, ...]:
+    """The lines, joined into as few chat messages as hold them."""
     parts: list[str] = []
     for text in lines:
         if parts and len(parts[-1]) + len(text) < ONE_PIECE:
@@ -33,53 +34,65 @@ def pieces(lines: Iterable[str]) -> tuple[str, ...]:
     return tuple(parts)
 
 
-def fit(count: int, render: Callable[[int], str]) -> str:
-    """`render(n)` words the first n of `count` lines; the most that make one piece are used."""
-    for shown in range(min(count, 60), 1, -1):
-        if len(text := render(shown)) <= ONE_PIECE:
-            return text
-    return shorten(render(min(count, 1)), ONE_PIECE)
+def word_message(voice: Voice, message: Message, listed: Sequence[Listed]) -> str:
+    """The text of a message of the outbox, given its items."""
+    if message.lane in (Lane.NOTICE, Lane.COMPANION):
+        paragraphs = [summary(voice, item.shown) for item in listed]
+        return shorten(disarm("\n\n".join(paragraphs)), ONE_PIECE)
+    is_about_one_thing = len(listed) == 1 and not _is_meeting(listed[0])
+    if is_about_one_thing and message.lane != Lane.DIGEST:
+        return shorten(_word_one(voice, listed[0].shown), ONE_PIECE)
+    return _word_list(voice, message, listed)
 
 
-def _lines(voice: Voice, store: Store, items: Sequence[tuple[Item, Shown]]) -> list[str]:
-    """Meetings come last, and their open loops stand only under them, with their own numbers."""
-    own = {item.id: shown for item, shown in items if item.kind != "meeting_prep"}
-    meetings: list[str] = []
-    for item, shown in items:
-        if item.kind == "meeting_prep":
-            loops = [loop for loop in map(store.items.get, item.related) if loop and loop.is_open]
-            meetings.append(summary(voice, shown))
-            meetings += [
-                line(voice, own.pop(loop.id, show_stored(voice, store, loop))) for loop in loops
-            ]
-    return [*(line(voice, shown) for shown in own.values()), *meetings]
+def _word_one(voice: Voice, item: Shown) -> str:
+    phrase = "messages.single"
+    if item.kind in LOOP_KINDS and item.quote:
+        phrase = "messages.loop"
+    return voice.say(phrase, item=item, summary=summary(voice, item))
 
 
-def word(voice: Voice, store: Store, message: Message) -> str:
-    stored = ((item, entry) for entry in message.entries if (item := store.items.get(entry.item)))
-    pairs = [(item, show_stored(voice, store, item, unsure=entry.unsure)) for item, entry in stored]
-    items = [shown for _, shown in pairs]
-    if message.lane in ("notice", "companion"):
-        return shorten(disarm("\n\n".join(summary(voice, item) for item in items)), ONE_PIECE)
-    if message.lane != "digest" and len(items) == 1 and items[0].kind != "meeting_prep":
-        block = "loop" if items[0].kind in LOOP_KINDS and items[0].quote else "single"
-        return shorten(
-            voice.say(f"messages.{block}", item=items[0], summary=summary(voice, items[0])),
-            ONE_PIECE,
-        )
-    lines = _lines(voice, store, pairs)
+def _word_list(voice: Voice, message: Message, listed: Sequence[Listed]) -> str:
+    phrase = "messages.several"
+    if message.lane == Lane.DIGEST:
+        phrase = "messages.digest"
+    lines = _lines(voice, listed)
+    kinds = sorted({item.shown.kind for item in listed})
 
-    def render(shown: int) -> str:
+    def with_first(count: int) -> str:
+        left_out = len(lines) - count
         return voice.say(
-            "messages.digest" if message.lane == "digest" else "messages.several",
+            phrase,
             today=voice.date_of(voice.now),
-            lines=lines[:shown],
-            more=len(message.more) + len(lines) - shown,
-            kinds=sorted({item.kind for item in items}),
+            lines=lines[:count],
+            more=len(message.more) + left_out,
+            kinds=kinds,
         )
 
-    return fit(len(lines), render)
+    return _longest_that_fits(len(lines), with_first)
 
 
-def compose(runtime: Runtime, message: Message) -> str:
-    return word(voice_of(runtime), runtime.store, message)
+def _longest_that_fits(total: int, with_first: Callable[[int], str]) -> str:
+    """The text with the most of `total` lines that still makes one piece."""
+    for count in range(min(total, MOST_LINES), 1, -1):
+        text = with_first(count)
+        if len(text) <= ONE_PIECE:
+            return text
+    return shorten(with_first(min(total, 1)), ONE_PIECE)
+
+
+def _lines(voice: Voice, listed: Sequence[Listed]) -> list[str]:
+    """Meetings come last, and their open loops stand only under them, with their own numbers."""
+    apart = {item.id: item.shown for item in listed if not _is_meeting(item)}
+    under_meetings: list[str] = []
+    for meeting in filter(_is_meeting, listed):
+        under_meetings.append(summary(voice, meeting.shown))
+        for loop in meeting.loops:
+            shown = apart.pop(loop.id, loop.shown)
+            under_meetings.append(line(voice, shown))
+    first = [line(voice, shown) for shown in apart.values()]
+    return [*first, *under_meetings]
+
+
+def _is_meeting(item: Listed) -> bool:
+    return item.shown.kind == Kind.MEETING_PREP

@@ -1,0 +1,127 @@
+"""Choose the sentence that sums up an item."""
+
+from hermes_proactive.model.steps import Step
+from hermes_proactive.rules.wording.choices.phrase import Choices, Phrase
+from hermes_proactive.rules.wording.neutral import Worded
+from hermes_proactive.rules.wording.sandbox import short
+
+WEEK = 7
+LONG_WAIT = 2  # working days, from which a wait is counted out
+
+
+def _subject(phrase: Phrase) -> str:
+    if phrase["title"]:
+        return phrase.variant("title")
+    if phrase["stranger"]:
+        return phrase.variant("stranger")
+    return ""
+
+
+def _name(phrase: Phrase) -> str:
+    if short(phrase["title"]):
+        return phrase.variant("title")
+    return phrase.say("untitled")
+
+
+def _deadline(phrase: Phrase) -> str:
+    if phrase["overdue"]:
+        return phrase.variant("passed")
+    return phrase.variant("ahead")
+
+
+def _owed(phrase: Phrase) -> str:
+    """A promise or a reply that the owner owes."""
+    item = phrase.item
+    if item.doubtful and item.due:
+        return phrase.variant("doubtful_dated")
+    if item.doubtful:
+        return phrase.variant("doubtful")
+    if item.due:
+        return phrase.variant("dated")
+    return phrase.variant("undated")
+
+
+def _waiting(phrase: Phrase) -> str:
+    news = _news_of_wait(phrase)
+    if phrase.item.usual_days:
+        return phrase.variant("slower_than_usual", news=news)
+    return phrase.variant("plain", news=news)
+
+
+def _news_of_wait(phrase: Phrase) -> Worded:
+    item = phrase.item
+    if item.step == Step.BOUNCED:
+        return phrase.variant("bounced")
+    if item.doubtful:
+        return phrase.variant("doubtful")
+    if item.due and item.overdue:
+        return phrase.variant("overdue")
+    if item.due:
+        return phrase.variant("dated")
+    if item.waited < LONG_WAIT:
+        return phrase.variant("recent")
+    if item.by_owner:
+        return phrase.variant("unanswered")
+    return phrase.variant("undelivered")
+
+
+def _conflict(phrase: Phrase) -> str:
+    other = short(phrase.item.facts["other"]) or phrase.say("untitled")
+    if _is_after_tomorrow(phrase):
+        return phrase.variant("later", other=other)
+    return phrase.variant("soon", other=other)
+
+
+def _invite(phrase: Phrase) -> str:
+    if "all_day" in phrase.item.facts:
+        return phrase.variant("all_day")
+    return phrase.variant("timed")
+
+
+def _meeting_changed(phrase: Phrase) -> str:
+    if phrase.item.step == Step.MOVED:
+        return phrase.variant("moved")
+    if phrase.item.step == Step.CANCELLED:
+        return phrase.variant("cancelled")
+    return phrase.variant("removed")
+
+
+def _occasion(phrase: Phrase) -> str:
+    if phrase.item.days_ahead == WEEK:
+        return phrase.variant("in_a_week")
+    if _is_after_tomorrow(phrase):
+        return phrase.variant("later")
+    return phrase.variant("soon")
+
+
+def _reminder(phrase: Phrase) -> str:
+    if phrase.item.just_now:
+        return phrase.variant("now")
+    return phrase.variant("other_time")
+
+
+def _source_down(phrase: Phrase) -> str:
+    if phrase.item.days_ahead == 0:
+        return phrase.variant("today")
+    return phrase.variant("earlier")
+
+
+def _is_after_tomorrow(phrase: Phrase) -> bool:
+    days_ahead = phrase.item.days_ahead
+    return days_ahead is not None and days_ahead > 1
+
+
+CHOICES: Choices = {
+    "items.subject": _subject,
+    "items.name": _name,
+    "items.deadline": _deadline,
+    "items.promise": _owed,
+    "items.reply_owed": _owed,
+    "items.waiting": _waiting,
+    "items.conflict": _conflict,
+    "items.invite": _invite,
+    "items.meeting_changed": _meeting_changed,
+    "items.occasion": _occasion,
+    "items.reminder": _reminder,
+    "notices.source_down": _source_down,
+}
