@@ -15,11 +15,11 @@ from hermes_proactive.adapters.store.copies import (
     write_backup,
 )
 from hermes_proactive.adapters.store.migrations import SEALED_TABLES
+from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.install import launcher
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import Scenario
-from hermes_proactive.rules.wording.compose import voice_of
-from hermes_proactive.rules.wording.lines import show_stored, summary
+from hermes_proactive.rules.wording.lines import summary
 from tests.support.week import DANA, PRIYA, mail, step
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

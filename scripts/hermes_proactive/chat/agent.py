@@ -1,12 +1,12 @@
 """What the agent may know and do. It can approve nothing."""
 
+from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.replies.engine import PROPOSING, Changes, perform
 from hermes_proactive.app.replies.exchange import Request, lines_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.chat.replies import said_since
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.rules.schedule import DAY
-from hermes_proactive.rules.wording.compose import voice_of
 
 ON_ITEMS = ("done", "drop", "snooze", *PROPOSING)
 VERBS = ("list", "why", "add", "undo", *ON_ITEMS)

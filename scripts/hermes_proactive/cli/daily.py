@@ -15,6 +15,7 @@ from hermes_proactive.app.learning import projection, review
 from hermes_proactive.app.learning.passes import run_pass
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.messages.explain import explain_item, explain_silence
+from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.replies.inbox import inbox, sections
 from hermes_proactive.chat.agent import act
 from hermes_proactive.cli.common import cli, emit, json_option, profile
@@ -22,8 +23,7 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.settings.model import Settings
 from hermes_proactive.replay.rehearse import rehearse, report, tally
-from hermes_proactive.rules.wording.compose import voice_of
-from hermes_proactive.rules.wording.lines import show_stored, summary
+from hermes_proactive.rules.wording.lines import summary
 
 
 @cli.command()

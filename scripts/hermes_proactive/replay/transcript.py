@@ -9,10 +9,11 @@ from itertools import groupby
 import click
 
 from hermes_proactive.app.messages.explain import closing, reason
+from hermes_proactive.app.messages.gather import show_stored
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.replay.stage import Line, Stage
 from hermes_proactive.rules.schedule import Schedule
-from hermes_proactive.rules.wording.lines import show_stored, summary
+from hermes_proactive.rules.wording.lines import summary
 from hermes_proactive.rules.wording.neutral import visible
 from hermes_proactive.rules.wording.voice import Voice
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hermes_proactive.rules.replies.grammar import LONGEST_REPLY, MOST_STEPS, parse
-from hermes_proactive.rules.wording.voice import shipped
+from hermes_proactive.rules.wording.phrases import shipped
 
 
 def read(text):

@@ -6,11 +6,11 @@ import pytest
 
 from hermes_proactive.adapters.own_templates import own_phrases, read_prompt
 from hermes_proactive.model.settings import Settings
+from hermes_proactive.replay.play import staged
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.wording.voice import Voice
 from tests.support.mail import ME, NOW
 from tests.support.week import PROMISE, scenario
-from hermes_proactive.replay.play import staged
 
 RELEASED_NAMES = {
     "time": "weekday date heading day when",

@@ -11,15 +11,17 @@ from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.own_templates import own_phrases
 from hermes_proactive.app.messages.explain import explain_item, explain_silence
 from hermes_proactive.model.items import Item
-from hermes_proactive.model.people import Address
 from hermes_proactive.model.languages import language_codes
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import load_scenario
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.wording.lines import show, summary
+from hermes_proactive.rules.wording.names import short_name
 from hermes_proactive.rules.wording.neutral import disarm, neutral
-from hermes_proactive.rules.wording.voice import Voice, shipped, short_name
+from hermes_proactive.rules.wording.phrases import shipped
+from hermes_proactive.rules.wording.voice import Voice
 from tests.support.mail import ME, NOW
 from tests.support.profile import run_cli
 from tests.support.week import BEFORE, DANA, PRIYA, PROMISE, TOM, event, mail, play, played
@@ -104,7 +106,9 @@ def test_the_demo_shows_what_was_said_and_what_was_held():
 
 def reminder_with(override, tmp_path):
     (tmp_path / "en.ini").write_text(override, encoding="utf-8-sig", newline="\r\n")
-    voice = Voice(Schedule(parse_settings({"me": ME, "timezone": "UTC"})), NOW, own_phrases(tmp_path, "en"))
+    voice = Voice(
+        Schedule(parse_settings({"me": ME, "timezone": "UTC"})), NOW, own_phrases(tmp_path, "en")
+    )
     item = Item(key="a", kind="reminder", opened_at=NOW, start=NOW, title="Social media")
     return summary(voice, show(voice, item, None))
 

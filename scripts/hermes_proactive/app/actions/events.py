@@ -7,6 +7,7 @@ from datetime import UTC, datetime, time, timedelta
 from hermes_proactive.app.actions.approval import grant_for
 from hermes_proactive.app.actions.ledger import Ledger, Refusal
 from hermes_proactive.app.actions.preview import tame
+from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.calendar import slots_after
 from hermes_proactive.model.events import Event
@@ -17,7 +18,6 @@ from hermes_proactive.model.proposals import Verb, Write
 from hermes_proactive.rules.reading import find_when
 from hermes_proactive.rules.schedule import minutes
 from hermes_proactive.rules.situations.calendar import attends, is_out_of_office
-from hermes_proactive.rules.wording.compose import voice_of
 from hermes_proactive.rules.wording.neutral import disarm
 
 _LENGTH = re.compile(

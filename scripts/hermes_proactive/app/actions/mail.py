@@ -7,6 +7,7 @@ from jinja2 import Template
 from hermes_proactive.app.actions.approval import grant_for
 from hermes_proactive.app.actions.ledger import Refusal
 from hermes_proactive.app.actions.preview import person, showable, tame
+from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.messages.polish import consult
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.items import Item
@@ -14,8 +15,6 @@ from hermes_proactive.model.people import Address
 from hermes_proactive.model.proposals import Write
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.rules.reading import bare_subject
-from hermes_proactive.rules.wording.compose import voice_of
-from hermes_proactive.rules.wording.lines import show_stored
 
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^{|}~-]+@[\w.-]+", re.ASCII)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")

@@ -3,13 +3,13 @@
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.learning import Claim
 from hermes_proactive.rules.learning.claims import as_item
 from hermes_proactive.rules.learning.people import find_circles
 from hermes_proactive.rules.schedule import Schedule
-from hermes_proactive.rules.wording.compose import voice_of
 from hermes_proactive.rules.wording.lines import show
 
 

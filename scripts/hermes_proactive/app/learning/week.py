@@ -13,7 +13,7 @@ from hermes_proactive.model.outbox import Posting
 from hermes_proactive.rules.gate.standing import is_muted, is_stranger
 from hermes_proactive.rules.learning.trust import is_done
 from hermes_proactive.rules.schedule import DAY, Schedule
-from hermes_proactive.rules.wording.voice import short_name
+from hermes_proactive.rules.wording.names import short_name
 
 
 class Counts(NamedTuple):

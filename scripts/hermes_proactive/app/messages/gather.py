@@ -4,7 +4,8 @@ from hermes_proactive.adapters.own_templates import own_phrases
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.records import Item
-from hermes_proactive.rules.wording.lines import Shown, show
+from hermes_proactive.rules.wording.lines import show
+from hermes_proactive.rules.wording.shown import Shown
 from hermes_proactive.rules.wording.voice import Voice
 
 

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
+from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.presence.attention import asleep_until
 from hermes_proactive.app.replies.exchange import Answer, Request
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.rules.schedule import minutes
-from hermes_proactive.rules.wording.compose import voice_of
 
 # A whole clause, so that "I had a good night" and "say good night to Tom" are not it.
 _GOOD_NIGHT = re.compile(

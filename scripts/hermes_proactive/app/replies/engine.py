@@ -11,6 +11,7 @@ from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.app import mode
 from hermes_proactive.app.learning import review
 from hermes_proactive.app.messages.explain import closing, explain_item, explain_silence
+from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.presence import sleep
 from hermes_proactive.app.replies import inbox
 from hermes_proactive.app.replies import proposals as replies
@@ -22,7 +23,6 @@ from hermes_proactive.model.people import Person
 from hermes_proactive.model.replies import Change
 from hermes_proactive.rules.reading import find_when
 from hermes_proactive.rules.schedule import DAY
-from hermes_proactive.rules.wording.compose import voice_of
 from hermes_proactive.rules.wording.neutral import visible
 
 PROPOSING = ("draft", "book", "move", "accept", "decline", "remove", "cancel")

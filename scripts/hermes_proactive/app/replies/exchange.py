@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.replies import Answer, Incoming, Request, Sender  # noqa: F401
-from hermes_proactive.rules.wording.compose import pieces, voice_of
-from hermes_proactive.rules.wording.lines import line, show_stored
+from hermes_proactive.rules.wording.compose import pieces
+from hermes_proactive.rules.wording.lines import line
 from hermes_proactive.rules.wording.neutral import Worded
 
 

@@ -1,6 +1,7 @@
 """What is open, and what did not fit the digest."""
 
 from hermes_proactive.app.messages.explain import explain_silence
+from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.replies.exchange import Answer, lines_of, tell
 from hermes_proactive.app.replies.proposals import pending
 from hermes_proactive.app.runtime import Runtime
@@ -11,7 +12,7 @@ from hermes_proactive.model.outbox import Entry, Message, Posting
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.schedule import DAY
 from hermes_proactive.rules.situations.beats import unused_beats
-from hermes_proactive.rules.wording.compose import pieces, voice_of
+from hermes_proactive.rules.wording.compose import pieces
 
 SECTIONS = ("decision", "resume", "draft", "in_progress")
 _BY_KIND = {

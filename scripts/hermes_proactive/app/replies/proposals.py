@@ -9,12 +9,12 @@ from hermes_proactive.app.actions.events import plan_booking, plan_change
 from hermes_proactive.app.actions.ledger import Ledger, Refusal
 from hermes_proactive.app.actions.mail import plan_reply, suggest
 from hermes_proactive.app.actions.preview import preview
+from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.replies.exchange import Answer, Request, lines_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import sync
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.proposals import UNDER_WAY, Proposal, Verb, Write
-from hermes_proactive.rules.wording.compose import voice_of
 
 
 def handle(runtime: Runtime, request: Request) -> Answer:

@@ -50,9 +50,9 @@ def _items(runtime: Runtime, posting: Posting) -> list[Item | None]:
 
 def _deliver(runtime: Runtime, posting: Posting) -> bool:
     """False if the sources could not be rechecked just now. Wording comes first, since a model can take a while."""
+    from hermes_proactive.app.messages.compose import compose
     from hermes_proactive.app.messages.polish import polish
     from hermes_proactive.app.stages import sync
-    from hermes_proactive.rules.wording.compose import compose
 
     with runtime.store.transaction():
         if posting not in _confirm(runtime):
