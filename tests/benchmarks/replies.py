@@ -16,10 +16,11 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(HOME=folder, HERMES_HOME=folder)
         from hermes_proactive.adapters.config_file import parse_settings
+        from hermes_proactive.adapters.profile import create_profile
         from hermes_proactive.app.mode import pin_owner
         from hermes_proactive.model.home import Home
         from hermes_proactive.rules.replies.grammar import parse
-        from hermes_proactive.wiring import create_profile, open_runtime
+        from hermes_proactive.wiring import open_runtime
 
         create_profile(
             Home(Path(folder)),

@@ -7,9 +7,9 @@ import pytest
 
 from hermes_proactive.adapters.host.facts import read_facts, write_facts
 from hermes_proactive.adapters.host.inner import Survey
+from hermes_proactive.adapters.profile import open_store
 from hermes_proactive.install import doctor
 from hermes_proactive.model.home import Home
-from hermes_proactive.wiring import open_store
 from tests.support.mail import mbox, raw_mail
 from tests.support.profile import run_cli
 from tests.support.programs import HERMES

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from hermes_proactive import wiring
 from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.host.inner import Survey
+from hermes_proactive.adapters.profile import key_folder
 from hermes_proactive.app import mode
 from hermes_proactive.cli import cli
 from hermes_proactive.install import jobs
-from hermes_proactive.install.setup import key_folder
 from hermes_proactive.install.update import update
 from hermes_proactive.model.home import Home
 from tests.support.profile import run_cli

@@ -25,10 +25,10 @@ from email.utils import parsedate_to_datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
+from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.sources.google import Login, read_secret, write_secret
 from hermes_proactive.app import accounts
 from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
-from hermes_proactive.wiring import secrets_of
 from tests.support.mail import ME, NOW
 
 PREFIX = "https://www.googleapis.com/auth/"

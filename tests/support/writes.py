@@ -5,6 +5,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 
+from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.sources.google import read_secret, write_secret
 from hermes_proactive.app import accounts
 from hermes_proactive.app.actions.ledger import Ledger
@@ -12,7 +13,6 @@ from hermes_proactive.app.replies.exchange import Incoming
 from hermes_proactive.chat.replies import respond
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.settings.sources import GoogleSource
-from hermes_proactive.wiring import secrets_of
 from tests.support.google import EVENTS, GMAIL, WRITE, FakeGoogle, Refusal, route
 from tests.support.mail import raw_mail
 

@@ -11,6 +11,7 @@ from click import ClickException, argument, echo, option
 
 from hermes_proactive import __version__
 from hermes_proactive.adapters.desktop.probe import has_desktop
+from hermes_proactive.adapters.profile import Place, own_binding
 from hermes_proactive.adapters.store.copies import write_backup
 from hermes_proactive.app.care.archive import export, import_
 from hermes_proactive.app.care.backups import restore
@@ -26,7 +27,6 @@ from hermes_proactive.install.jobs import uninstall
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.shipped import SHIPPED
 from hermes_proactive.rules.wording.neutral import visible
-from hermes_proactive.wiring import Place, own_binding
 
 existing_file = argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 new_file = argument("file", type=click.Path(dir_okay=False, path_type=Path))

@@ -8,13 +8,14 @@ import click
 from click import argument, echo, option
 
 from hermes_proactive.adapters.config_file import parse_settings
+from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.app import accounts
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.cli.common import ask_secret, cli, profile, warn
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.settings.sources import CalendarUrlSource, ImapSource
 from hermes_proactive.model.sources import Pull
-from hermes_proactive.wiring import open_entries, secrets_of
+from hermes_proactive.wiring import open_entries
 
 
 @cli.group()

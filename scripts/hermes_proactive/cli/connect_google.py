@@ -7,6 +7,7 @@ from secrets import token_hex
 import click
 
 from hermes_proactive.adapters.desktop.probe import has_desktop
+from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.sources import google as logins
 from hermes_proactive.adapters.sources.google import oauth
 from hermes_proactive.adapters.sources.google.calendar import BIRTHDAYS
@@ -15,7 +16,6 @@ from hermes_proactive.app.accounts import link
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
 from hermes_proactive.rules.wording.neutral import visible
-from hermes_proactive.wiring import secrets_of
 
 READ, WRITE = ("gmail.readonly", "calendar.readonly"), ("gmail.compose", "calendar.events")
 

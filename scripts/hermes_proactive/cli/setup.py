@@ -18,6 +18,7 @@ from hermes_proactive.adapters.host import cron, plugin
 from hermes_proactive.adapters.host.facts import read_facts
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
 from hermes_proactive.adapters.host.inner import Survey, survey
+from hermes_proactive.adapters.profile import Place, create_profile, key_folder
 from hermes_proactive.adapters.store.database import read_binding
 from hermes_proactive.app import mode
 from hermes_proactive.app.care.keys import rebind
@@ -63,7 +64,7 @@ from hermes_proactive.rules.wording.compose import voice_of
 @option("--owner", metavar="USER_ID", help="Your user id on that platform.")
 @option(
     "--secrets",
-    type=click.Choice(get_args(wiring.Place)),
+    type=click.Choice(get_args(Place)),
     help="Default: the keyring, if cron can reach it.",
 )
 @option(
@@ -74,7 +75,7 @@ from hermes_proactive.rules.wording.compose import voice_of
 )
 @option("--active", is_flag=True, help="Send from now on, without starting in shadow.")
 def setup_command(
-    yes: bool, secrets: wiring.Place | None, executable: str | None, active: bool, **options: Any
+    yes: bool, secrets: Place | None, executable: str | None, active: bool, **options: Any
 ) -> None:
     """Set up the profile in HERMES_HOME, or repair it.
 
@@ -91,7 +92,7 @@ def setup_command(
     setup.check_channel(settings.channel, hermes, found)
     with setup.alone(home):
         wish = setup.settle_secrets(home, secrets, desktop=has_desktop())
-        place = wiring.create_profile(home, settings, wish, setup.key_folder(home))
+        place = create_profile(home, settings, wish, key_folder(home))
     where = (
         "the system keyring" if place == "keyring" else f"the file {place}, which only you can read"
     )

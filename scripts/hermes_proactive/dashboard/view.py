@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, time
 from typing import Any, NamedTuple
 
+from hermes_proactive.adapters.profile import open_store
 from hermes_proactive.adapters.turns import SoleTurns
 from hermes_proactive.app.care.health import parts
 from hermes_proactive.app.messages.explain import reason
@@ -18,7 +19,7 @@ from hermes_proactive.replay.transcript import HELD
 from hermes_proactive.rules.schedule import DAY, Schedule
 from hermes_proactive.rules.wording.lines import show_stored, summary
 from hermes_proactive.rules.wording.voice import Voice
-from hermes_proactive.wiring import open_sources, open_store
+from hermes_proactive.wiring import open_sources
 
 
 class Row(NamedTuple):

@@ -1,6 +1,5 @@
 """The steps of set-up that decide something. Each may be run again."""
 
-import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from hermes_proactive.adapters.config_file import parse_settings, read_settings
 from hermes_proactive.adapters.host.channel import CONSOLE
 from hermes_proactive.adapters.host.hermes import Hermes
 from hermes_proactive.adapters.host.inner import Survey
+from hermes_proactive.adapters.profile import Place
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
@@ -22,7 +22,6 @@ from hermes_proactive.model.people import Language
 from hermes_proactive.model.ports import Receipt
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.values import frozen
-from hermes_proactive.wiring import Place
 
 _GROUP = r"telegram:-|signal:group|slack:[CG]|whatsapp:.*@g\.us"  # elsewhere only a reply shows it
 
@@ -122,20 +121,6 @@ def settle_secrets(home: Home, given: Place | None, *, desktop: bool) -> Place |
         Path("/etc/systemd/system").glob("hermes-gateway*.service")
     )
     return None if desktop and not service else "file"
-
-
-def key_folder(home: Home) -> Path | None:
-    """In a container only the profile's volume outlives an upgrade, so the key goes there if HOME is not on it."""
-    if not (
-        Path("/.dockerenv").exists()
-        or Path("/run/.containerenv").exists()
-        or os.getenv("KUBERNETES_PORT")
-    ):
-        return None
-    volume = next(folder for folder in (home.root, *home.root.parents) if os.path.ismount(folder))
-    if Path.home().resolve().is_relative_to(volume):
-        return None
-    return (volume if os.access(volume, os.W_OK) else home.root) / ".config" / "hermes-proactive"
 
 
 def send_once(runtime: Runtime, key: str, text: str) -> Receipt | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from hermes_proactive.adapters.profile import open_store
 from hermes_proactive.adapters.store import migrations
 from hermes_proactive.adapters.store.cipher import Cipher, dump_keys, new_key
 from hermes_proactive.model.errors import Problem
@@ -16,7 +17,6 @@ from hermes_proactive.model.home import Home
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Entry, Message
 from hermes_proactive.rules.schedule import DAY
-from hermes_proactive.wiring import open_store
 from tests.support.mail import NOW, raw_mail
 from tests.support.profile import Profile
 

@@ -10,10 +10,11 @@ from os import environ
 import pytest
 
 from hermes_proactive.adapters.config_file import update_settings
+from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.sources.google import load_login, write_secret
 from hermes_proactive.adapters.writers import google as writer
 from hermes_proactive.app.actions.ledger import void_all
-from hermes_proactive.wiring import secrets_of, start_executor
+from hermes_proactive.wiring import start_executor
 from tests.support.mail import ME
 from tests.support.writes import WRITES
 

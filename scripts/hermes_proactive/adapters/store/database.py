@@ -29,6 +29,21 @@ class Binding:
     secrets: str  # "keyring", or an absolute folder
     version: int = 0
 
+    @property
+    def is_outdated(self) -> bool:
+        return self.version < len(migrations.MIGRATIONS)
+
+    def belongs_in(self, root: Path) -> bool:
+        return Path(self.home) == root.resolve()
+
+
+@contextmanager
+def store_problems() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise store_problem(error) from error
+
 
 def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)

@@ -12,13 +12,13 @@ from urllib.parse import quote
 import requests
 from urllib3.exceptions import ConnectTimeoutError
 
+from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.sources.google import load_login, reading_login, write_secret
 from hermes_proactive.adapters.sources.google.client import Client
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.ports import Receipt
 from hermes_proactive.model.proposals import CHANGED, Proposal, Write
-from hermes_proactive.wiring import secrets_of
 
 Call = Callable[..., requests.Response]
 TIMEOUT = 20

@@ -17,16 +17,15 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 from hermes_proactive.adapters.config_file import render_settings
 from hermes_proactive.adapters.private_files import write_private
+from hermes_proactive.adapters.profile import Place, key_folder, new_binding, read_keys
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.cipher import Cipher, Keys
 from hermes_proactive.adapters.store.copies import copy_database, reseal, scratch_beside, scrub
 from hermes_proactive.adapters.store.database import read_binding
 from hermes_proactive.app.care.backups import bring_forward
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.install.setup import key_folder
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.wiring import Place, new_binding, read_keys
 
 MAGIC = b"hermes-proactive export 1\n"
 MAX_BYTES = 2_000_000_000

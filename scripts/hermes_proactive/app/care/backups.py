@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from hermes_proactive.adapters.config_file import save_settings
+from hermes_proactive.adapters.profile import open_store, read_keys
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.cipher import Cipher
 from hermes_proactive.adapters.store.copies import (
@@ -22,7 +23,6 @@ from hermes_proactive.app.care import jobs_held
 from hermes_proactive.app.world.gaps import note_gap
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.wiring import open_store, read_keys
 
 
 def set_aside(home: Home, now: datetime) -> Path:

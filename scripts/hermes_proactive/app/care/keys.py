@@ -8,24 +8,24 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from hermes_proactive.adapters.config_file import read_settings
-from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.cipher import KEY_NAME, Cipher, Keys, dump_keys, new_key
-from hermes_proactive.adapters.store.copies import reseal, scrub
-from hermes_proactive.adapters.store.database import create_database, read_binding
-from hermes_proactive.app.care import jobs_held
-from hermes_proactive.app.care.backups import set_aside
-from hermes_proactive.install.setup import key_folder
-from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.home import Home
-from hermes_proactive.wiring import (
+from hermes_proactive.adapters.profile import (
     Place,
     create_profile,
+    key_folder,
     open_store,
     own_binding,
     read_keys,
     secrets_of,
     secrets_place,
 )
+from hermes_proactive.adapters.store import Store
+from hermes_proactive.adapters.store.cipher import KEY_NAME, Cipher, Keys, dump_keys, new_key
+from hermes_proactive.adapters.store.copies import reseal, scrub
+from hermes_proactive.adapters.store.database import create_database, read_binding
+from hermes_proactive.app.care import jobs_held
+from hermes_proactive.app.care.backups import set_aside
+from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.home import Home
 
 _ENTRY = 34  # bytes: a version and its key
 

@@ -8,13 +8,13 @@ from pathlib import Path
 import psutil
 
 from hermes_proactive.adapters.config_file import read_settings
+from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.secrets import wipe
 from hermes_proactive.adapters.sources.registry import release
 from hermes_proactive.adapters.store.copies import scratch_beside, unpack_backup
 from hermes_proactive.adapters.store.database import Binding, read_binding
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.wiring import secrets_of
 
 
 def _bindings(home: Home) -> Iterator[Binding]:

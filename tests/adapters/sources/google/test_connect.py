@@ -8,9 +8,9 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.sources.google import load_login, oauth, read_secret, write_secret
 from hermes_proactive.cli import connect_google as connect
-from hermes_proactive.wiring import secrets_of
 from tests.support.google import CLIENT_ID, CLIENT_SECRET, PREFIX, READ, WRITE
 from tests.support.mail import ME, raw_mail
 from tests.support.profile import run_cli

@@ -22,6 +22,9 @@ def desktop(google, scratch_home):
         yield variables
 
 
+CREATE = "from hermes_proactive.adapters.profile import create_profile"
+
+
 def test_a_login_lives_only_in_the_keyring_which_is_named_when_out_of_reach(
     google, desktop, client_file, scratch_home
 ):
@@ -36,7 +39,8 @@ def test_a_login_lives_only_in_the_keyring_which_is_named_when_out_of_reach(
     )
     imports = "from hermes_proactive import home, wiring; from hermes_proactive.model.settings import load"
     assert (
-        run("-c", f"{imports}; print(wiring.create_profile({profile}, 'keyring'))") == "keyring\n"
+        run("-c", f"{imports}; {CREATE}; print(create_profile({profile}, 'keyring'))")
+        == "keyring\n"
     )
     connect = ("-m", "hermes_proactive", "connect", "google")
     link = re.search(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hermes_proactive.wiring import secrets_of
+from hermes_proactive.adapters.profile import secrets_of
 from tests.support.dovecot import HOST, PASSWORD
 from tests.support.mail import ME, raw_mail
 from tests.support.needs import ROOT
