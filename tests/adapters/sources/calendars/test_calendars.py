@@ -191,7 +191,7 @@ def test_an_idle_pull_does_not_load_icalendar(tmp_path, monkeypatch):
 import datetime, sys, time
 from pathlib import Path
 from hermes_proactive.model.people import Owner
-from hermes_proactive.adapters.sources import Pull
+from hermes_proactive.model.sources import Pull
 from hermes_proactive.adapters.sources.files.source import calendar_files
 time.time = lambda: 0
 source = calendar_files(Path({str(tmp_path)!r}), {ME!r}, {OWNER!r}, 7)
