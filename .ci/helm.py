@@ -1,4 +1,7 @@
-"""Put contract.json and SKILL.md through Helm's validation and quality audit. Helm gets a venv under .cache."""
+"""Put contract.json and SKILL.md through Helm's validation and its quality audit.
+
+Helm gets a venv of its own under .cache.
+"""
 
 import json
 import os
@@ -13,29 +16,27 @@ sys.path[0] = str(ROOT / "scripts")
 from hermes_proactive.install.bundle import export  # noqa: E402
 from hermes_proactive.install.venvs import ensure_venv  # noqa: E402
 
+CHECKS = ("validate-manifests", "audit-manifest-quality")
+
+
+def has_passed(output):
+    """Both checks pass when they find no manifest at all, so the count matters too."""
+    result = json.loads(output)
+    return result["ok"] and result["manifest_count"] == 1
+
 
 def main():
-    helm = ensure_venv(
-        ROOT / ".cache" / "helm", [ROOT / "tests" / "requirements-helm.txt"]
-    ).with_name("helm")
+    python = ensure_venv(ROOT / ".cache" / "helm", [ROOT / "tests" / "requirements-helm.txt"])
+    helm = python.with_name("helm")
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Path(scratch) / "workspace"
         variables = {**os.environ, "HOME": scratch, "HELM_WORKSPACE": str(workspace)}
-        subprocess.run(
-            [helm, "init", "--path", workspace],
-            env=variables,
-            stdout=subprocess.DEVNULL,
-            check=True,
-        )
+        subprocess.check_output([helm, "init", "--path", workspace], env=variables)
         export(workspace / "skills" / "hermes-proactive")
-        for check in ("validate-manifests", "audit-manifest-quality"):
-            done = subprocess.run(
-                [helm, "profile", check, "--json"], env=variables, stdout=subprocess.PIPE, text=True
-            )
-            result = json.loads(done.stdout)
-            if (
-                not result["ok"] or result["manifest_count"] != 1
-            ):  # both pass when they find no manifest
+        for check in CHECKS:
+            command = [helm, "profile", check, "--json"]
+            done = subprocess.run(command, env=variables, stdout=subprocess.PIPE, text=True)
+            if not has_passed(done.stdout):
                 return done.stdout
             print(f"helm profile {check}: ok")
     return 0

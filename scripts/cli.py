@@ -3,16 +3,28 @@
 import os
 import sys
 
+TOO_OLD = (
+    (
+    "hermes-proactive needs Python 3.11 or newer. Run this file with one, such as Hermes's own."
+)
+)
+
+
+def ignore_pythonpath() -> None:
+    """What PYTHONPATH names could hide the standard library."""
+    pythonpath = os.getenv("PYTHONPATH")
+    if pythonpath:
+        foreign = {os.path.abspath(path) for path in pythonpath.split(os.pathsep)}
+        sys.path[:] = [path for path in sys.path if path not in foreign]
+
+
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(
-            "hermes-proactive needs Python 3.11 or newer. Run this file with one, such as Hermes's own."
-        )
-    if os.getenv("PYTHONPATH"):  # which could hide the standard library
-        foreign = {os.path.abspath(path) for path in os.getenv("PYTHONPATH", "").split(os.pathsep)}
-        sys.path[:] = [path for path in sys.path if path not in foreign]
+        sys.exit(TOO_OLD)
+    ignore_pythonpath()
     sys.dont_write_bytecode = True  # the Hub's folder stays as it was delivered
     sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
+
     from hermes_proactive.install.bootstrap import main
 
     sys.exit(main())

@@ -9,7 +9,7 @@ from os import environ
 
 from hermes_proactive.adapters.host.channel import open_channel
 from hermes_proactive.adapters.host.hermes import NO_WINDOW, find_hermes
-from hermes_proactive.adapters.host.inner import HermesModel
+from hermes_proactive.adapters.host.language_model import HermesModel
 from hermes_proactive.adapters.profile import open_store, secrets_of
 from hermes_proactive.adapters.sources.registry import sources_of
 from hermes_proactive.adapters.turns import Turns

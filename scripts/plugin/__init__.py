@@ -1,4 +1,7 @@
-"""Runs inside Hermes, on the standard library. It only sorts messages; the engine, a process of its own, decides."""
+"""The plugin that runs inside Hermes, on the standard library.
+
+It only sorts messages into ours and the agent's. The engine, a process of its own, decides.
+"""
 
 import asyncio
 import json
@@ -13,8 +16,10 @@ from . import engine, guard
 
 TOOL = {
     "name": "nudges",
-    "description": "The owner's open items and reminders (hermes-proactive). "
-    "draft, book, move, accept, decline and remove only prepare what the owner must approve.",
+    "description": (
+        "The owner's open items and reminders (hermes-proactive). "
+        "draft, book, move, accept, decline and remove only prepare what the owner must approve."
+    ),
     "parameters": {
         "type": "object",
         "properties": {
@@ -31,112 +36,185 @@ TOOL = {
         "required": ["verb"],
     },
 }
-_NOT_TYPED = ("forward_origin", "edit_date", "via_bot", "edited_at", "message_snapshots")
-_worker = ThreadPoolExecutor(1)  # keeps the messages in order
-_tasks: set[asyncio.Task[None]] = set()
-_briefings: dict[str, Future[dict[str, Any]]] = {}  # by chat
-_chatted: dict[str, float] = {}
+NOT_THE_OWNER = "Only my owner can type that, in our private chat."
+BRIEFING_WAIT_SECONDS = 5
+
+# Attributes of a platform's own message which show that it was forwarded, edited or sent by a bot.
+_SIGNS_OF_NOT_TYPED = ("forward_origin", "edit_date", "via_bot", "edited_at", "message_snapshots")
+# The command line of the gateway itself ("hermes gateway run"), and not of "hermes gateway status".
+_RUNS_THE_GATEWAY = re.compile(r" gateway( run| -|$)")
+
+_worker = ThreadPoolExecutor(1)  # one thread keeps the messages in order
+_running_answers: set[asyncio.Task[None]] = set()  # asyncio keeps no task alive by itself
+_briefings: dict[str, Future[dict[str, Any]]] = {}  # for the agent's next turn, by chat
+_chatted_at: dict[str, float] = {}  # when each chat last had talk that was not ours
+
+
+def register(ctx: Any) -> None:
+    """Hermes calls this when it loads the plugin."""
+    ctx.register_hook("pre_gateway_dispatch", _on_message)
+    ctx.register_hook("pre_llm_call", _before_model)
+    ctx.register_hook("post_llm_call", _after_model)
+    ctx.register_hook("pre_tool_call", _before_tool)
+    ctx.register_tool("nudges", "proactive", TOOL, _run_tool, check_fn=_is_set_up)
+    # The owner's /nudge is answered before commands are. This handler is told of no sender.
+    ctx.register_command("nudge", lambda _: NOT_THE_OWNER, "What is open")
+    if _RUNS_THE_GATEWAY.search(" ".join(sys.argv)):
+        engine.announce()
+
+
+def _is_set_up() -> bool:
+    return bool(engine.facts())
+
+
+# Messages from the chat
+
+
+def _on_message(event: Any, gateway: Any, **_: Any) -> dict[str, str] | None:
+    _listen_while_busy(gateway)
+    if _take(event, gateway):
+        return {"action": "skip", "reason": "hermes-proactive"}
+    return None
+
+
+def _listen_while_busy(gateway: Any) -> None:
+    """While the agent is mid-turn, messages skip our hook. So wrap the handler that gets them."""
+    for adapter in gateway.adapters.values():
+        handler = getattr(adapter, "_busy_session_handler", None)
+        is_wrapped = isinstance(handler, partial)
+        if handler and not is_wrapped:
+            adapter.set_busy_session_handler(partial(_while_busy, handler, gateway))
+            engine.announce()
+
+
+async def _while_busy(handler: Any, gateway: Any, event: Any, session: str) -> Any:
+    if _take(event, gateway):
+        return True
+    return await handler(event, session)
 
 
 def _take(event: Any, gateway: Any) -> bool:
-    """Whether the message is kept from the agent. Returns at once."""
-    source = event.source
-    if event.internal or getattr(event, "proactive_seen", False) or not engine.facts():
+    """Start to answer a message that may be ours, and say whether the agent must not get it.
+
+    This runs on the gateway's event loop, so it returns at once.
+    """
+    was_seen = getattr(event, "proactive_seen", False)
+    if event.internal or was_seen or not _is_set_up():
         return False
     event.proactive_seen = True
-    if source.profile not in (None, "default", engine.HOME.name) or not gateway._is_user_authorized(
-        source
-    ):
+
+    source = event.source
+    is_for_this_profile = source.profile in (None, "default", engine.HOME.name)
+    if not is_for_this_profile or not gateway._is_user_authorized(source):
         return False
-    chat, home = str(source.chat_id), gateway.config.get_home_channel(source.platform)
-    typed = not (
-        event.media_urls or any(getattr(event.raw_message, name, None) for name in _NOT_TYPED)
-    )
-    message = {
-        "text": event.text if typed else "",
-        "platform": source.platform.value,
-        "user_id": str(source.user_id),
-        "chat_id": chat,
-        "private": source.chat_type == "dm",
-        "home_chat": str(home.chat_id) if home else "",
-        "quoted_id": str(event.reply_to_message_id or ""),
-        "quoted_text": event.reply_to_text or "",
-        "chatted_at": _chatted.get(chat, 0),
-    }
+
+    message = _describe(event, gateway)
     if engine.may_be_ours(message):
-        task = asyncio.create_task(_answer(event, gateway.adapters[source.platform], message))
-        _tasks.add(task)
-        task.add_done_callback(_tasks.discard)
+        adapter = gateway.adapters[source.platform]
+        task = asyncio.create_task(_answer(event, adapter, message))
+        _running_answers.add(task)
+        task.add_done_callback(_running_answers.discard)
         return True
-    _chatted[chat] = time.time()
+
+    chat = message["chat_id"]
+    _chatted_at[chat] = time.time()
     if message["private"]:
         _briefings[chat] = _worker.submit(engine.call, {"heard": message})
     return False
 
 
+def _describe(event: Any, gateway: Any) -> dict[str, Any]:
+    """Hermes's event, as the engine takes it."""
+    source = event.source
+    chat = str(source.chat_id)
+    return {
+        "text": _typed_text(event),
+        "platform": source.platform.value,
+        "user_id": str(source.user_id),
+        "chat_id": chat,
+        "private": source.chat_type == "dm",
+        "home_chat": _home_chat(gateway, source.platform),
+        "quoted_id": str(event.reply_to_message_id or ""),
+        "quoted_text": event.reply_to_text or "",
+        "chatted_at": _chatted_at.get(chat, 0),
+    }
+
+
+def _typed_text(event: Any) -> Any:
+    """Only what the sender has just typed can be a command."""
+    if event.media_urls:
+        return ""
+    for sign in _SIGNS_OF_NOT_TYPED:
+        if getattr(event.raw_message, sign, None):
+            return ""
+    return event.text
+
+
+def _home_chat(gateway: Any, platform: Any) -> str:
+    home = gateway.config.get_home_channel(platform)
+    if not home:
+        return ""
+    return str(home.chat_id)
+
+
 async def _answer(event: Any, adapter: Any, message: dict[str, Any]) -> None:
-    chat, thread = message["chat_id"], event.source.thread_id
+    """Send the engine's answer, or give the message to the agent if it was ordinary talk."""
+    chat = message["chat_id"]
     call = _worker.submit(engine.call, {"reply": message})
-    parts = (await asyncio.wrap_future(call)).get("parts")
-    if parts is None:  # ordinary talk after all
-        _briefings[chat], _chatted[chat] = call, time.time()
+    answer = await asyncio.wrap_future(call)
+    parts = answer.get("parts")
+    if parts is None:
+        _briefings[chat] = call
+        _chatted_at[chat] = time.time()
         await adapter.handle_message(event)
-    for part in parts or ():
-        if not (
-            await adapter.send(chat, part, metadata={"notify": True, "thread_id": thread})
-        ).success:
-            return
+        return
+
+    for part in parts:
+        metadata = {"notify": True, "thread_id": event.source.thread_id}
+        result = await adapter.send(chat, part, metadata=metadata)
+        if not result.success:
+            return  # an approval code must never follow a preview that did not arrive
 
 
-async def _while_busy(handler: Any, gateway: Any, event: Any, session: str) -> Any:
-    return _take(event, gateway) or await handler(event, session)
+# The agent's turns and tools
 
 
-def _on_message(event: Any, gateway: Any, **_: Any) -> dict[str, str] | None:
-    for (
-        adapter
-    ) in gateway.adapters.values():  # while the agent is mid-turn, messages skip this hook
-        handler = getattr(adapter, "_busy_session_handler", None)
-        if handler and not isinstance(handler, partial):
-            adapter.set_busy_session_handler(partial(_while_busy, handler, gateway))
-            engine.announce()
-    return {"action": "skip", "reason": "hermes-proactive"} if _take(event, gateway) else None
-
-
-def _session(name: str) -> str:
+def _session_value(name: str) -> str:
+    """Something that Hermes knows of the current turn, such as its `chat_id`."""
     session = sys.modules.get("gateway.session_context")
-    return str(session.get_session_env(f"HERMES_SESSION_{name.upper()}")) if session else ""
+    if session is None:
+        return ""
+    return str(session.get_session_env(f"HERMES_SESSION_{name.upper()}"))
 
 
 def _before_model(**_: Any) -> dict[str, str] | None:
-    call = _briefings.pop(_session("chat_id"), None)
-    return {"context": text} if call and (text := call.result(5).get("briefing")) else None
+    """Tell the agent what we said to the owner lately."""
+    call = _briefings.pop(_session_value("chat_id"), None)
+    if call is None:
+        return None
+    briefing = call.result(BRIEFING_WAIT_SECONDS).get("briefing")
+    if not briefing:
+        return None
+    return {"context": briefing}
 
 
 def _after_model(**_: Any) -> None:
-    _chatted[_session("chat_id")] = time.time()
+    _chatted_at[_session_value("chat_id")] = time.time()
 
 
 def _before_tool(tool_name: str, args: Any, **_: Any) -> dict[str, str] | None:
     refusal = guard.check(tool_name, args, engine.HOME)
-    return {"action": "block", "message": refusal} if refusal else None
+    if refusal is None:
+        return None
+    return {"action": "block", "message": refusal}
 
 
-def _tool(args: dict[str, Any], **_: Any) -> str:
-    asker = {name: _session(name) for name in ("platform", "user_id", "chat_id")}
-    return json.dumps(
-        engine.call({"tool": {"text": "", **asker}, "args": args}), ensure_ascii=False
-    )
-
-
-def register(ctx: Any) -> None:
-    ctx.register_hook("pre_gateway_dispatch", _on_message)
-    ctx.register_hook("pre_llm_call", _before_model)
-    ctx.register_hook("post_llm_call", _after_model)
-    ctx.register_hook("pre_tool_call", _before_tool)
-    ctx.register_tool("nudges", "proactive", TOOL, _tool, check_fn=lambda: bool(engine.facts()))
-    ctx.register_command(
-        "nudge", lambda _: "Only my owner can type that, in our private chat.", "What is open"
-    )
-    if re.search(r" gateway( run| -|$)", " ".join(sys.argv)):
-        engine.announce()
+def _run_tool(args: dict[str, Any], **_: Any) -> str:
+    asker = {
+        "text": "",
+        "platform": _session_value("platform"),
+        "user_id": _session_value("user_id"),
+        "chat_id": _session_value("chat_id"),
+    }
+    answer = engine.call({"tool": asker, "args": args})
+    return json.dumps(answer, ensure_ascii=False)

@@ -13,7 +13,7 @@ from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.adapters.host import plugin
 from hermes_proactive.adapters.host.facts import read_facts, write_facts
 from hermes_proactive.adapters.host.hermes import Hermes
-from hermes_proactive.adapters.host.inner import HermesModel
+from hermes_proactive.adapters.host.language_model import HermesModel
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.shipped import SHIPPED
 from tests.install.test_real_loop import NAME, THING, afternoon_zone, write_thread

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from hermes_proactive.adapters.host.facts import read_facts, write_facts
-from hermes_proactive.adapters.host.inner import Survey
+from hermes_proactive.adapters.host.survey import Survey
 from hermes_proactive.adapters.profile import open_store
 from hermes_proactive.install import doctor
 from hermes_proactive.model.home import Home

@@ -15,6 +15,7 @@ import pytest
 from hermes_proactive.adapters.host.facts import read_facts, write_facts
 from hermes_proactive.adapters.host.hermes import Hermes
 from hermes_proactive.install import jobs, launcher
+from hermes_proactive.install.switch import switch_to_this_code
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.settings import Settings
 from tests.support.needs import ROOT
@@ -49,7 +50,7 @@ def home(tmp_path, program):
     settings = Settings(
         me="dana@example.com", timezone="UTC", channel="ntfy", language="ko", quiet_hours=quiet
     )
-    jobs.switch_to_this_code(home, settings, Hermes(str(program("hermes", HERMES)), home))
+    switch_to_this_code(home, settings, Hermes(str(program("hermes", HERMES)), home))
     package = tmp_path / "code" / "hermes_proactive"
     package.mkdir(parents=True)
     (package / "__init__.py").touch()
@@ -140,7 +141,8 @@ def test_a_crash_is_told_once_until_that_job_works_again(home):
     assert [json.loads(line) for line in lines(home, "sent")] == [
         [
             ["-p", "default", "send", "--to", "ntfy", "--json"],
-            jobs.BROKEN["ko"] + "hermes-proactive doctor",
+            "hermes-proactive가 멈춰서 놓치는 일이 있을 수 있어요. "
+            "해결 방법: hermes-proactive doctor",
         ]
     ]
     fault.unlink()
@@ -159,6 +161,15 @@ def test_a_lost_venv_is_told_again_only_if_certainly_not_sent(home, error, tries
     tick(home)
     tick(home)
     assert len(lines(home, "sent")) == tries
+
+
+@pytest.mark.parametrize(("language", "words"), [(" FR", "ne fonctionne plus"), ("xx", "멈춰서")])
+def test_the_notice_follows_an_edit_of_the_language_if_it_is_one_of_ours(home, language, words):
+    (home.root / "fault-sync").write_text(CRASH)
+    home.config.write_text(json.dumps({"language": language}))
+    tick(home)
+    (told,) = lines(home, "sent")
+    assert words in json.loads(told)[1]
 
 
 def test_the_notice_waits_for_the_end_of_quiet_hours(home):
@@ -228,7 +239,10 @@ def test_a_removed_skill_pauses_the_jobs_and_says_so_once_until_it_is_back(home)
     )
     assert [tick(home, job).returncode for job in ("sync", "gate", "sync")] == [0, 0, 0]
     (told,) = lines(home, "sent")
-    assert json.loads(told)[1] == jobs.REMOVED["ko"] + "hermes-proactive uninstall"
+    assert json.loads(told)[1] == (
+        "hermes-proactive가 삭제되어 다시 설치할 때까지 알림을 멈춰요. "
+        "정리하려면: hermes-proactive uninstall"
+    )
     assert not lines(home, "ran")
     back = home.root / "skills" / "productivity" / "hermes-proactive" / "scripts"
     back.mkdir(parents=True)

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from hermes_proactive import wiring
 from hermes_proactive.adapters.config_file import read_settings
-from hermes_proactive.adapters.host.inner import Survey
+from hermes_proactive.adapters.host.survey import Survey
 from hermes_proactive.adapters.profile import key_folder
 from hermes_proactive.app import mode
 from hermes_proactive.cli import cli

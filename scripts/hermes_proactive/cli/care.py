@@ -23,7 +23,7 @@ from hermes_proactive.cli.common import ask_secret, cli, emit, json_option, prof
 from hermes_proactive.dashboard.server import Dashboard
 from hermes_proactive.dashboard.view import look
 from hermes_proactive.install.doctor import examine
-from hermes_proactive.install.jobs import uninstall
+from hermes_proactive.install.uninstall import uninstall
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.shipped import SHIPPED
 from hermes_proactive.rules.wording.neutral import visible

@@ -1,4 +1,4 @@
-"""Make or repair the profile, its launchers, its plugin and its cron jobs."""
+"""`setup` and `adopt`: make or repair the profile, its launchers, its plugin and its cron jobs."""
 
 import itertools
 import os
@@ -15,24 +15,31 @@ from hermes_proactive import wiring
 from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.desktop.probe import has_desktop
 from hermes_proactive.adapters.host import cron, plugin
+from hermes_proactive.adapters.host.channel import CONSOLE
 from hermes_proactive.adapters.host.facts import read_facts
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
-from hermes_proactive.adapters.host.inner import Survey, survey
+from hermes_proactive.adapters.host.survey import Survey, survey
 from hermes_proactive.adapters.profile import Place, create_profile, key_folder
 from hermes_proactive.adapters.store.database import read_binding
 from hermes_proactive.app import mode
 from hermes_proactive.app.care.keys import rebind
+from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import sync
 from hermes_proactive.cli import interview
 from hermes_proactive.cli.common import cli, warn
 from hermes_proactive.install import jobs, setup
+from hermes_proactive.install.switch import setup_lock, switch_to_this_code
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.people import Language
-from hermes_proactive.model.settings.model import Settings
+from hermes_proactive.model.languages import language_codes
+from hermes_proactive.model.outbox import Outcome
+from hermes_proactive.model.settings import Settings
 from hermes_proactive.replay.rehearse import rehearse, report
-from hermes_proactive.rules.wording.compose import voice_of
+
+# For how long set-up reads the sources itself. The sync job reads the rest.
+FIRST_READ_SECONDS = 120
+UNATTENDED_FIRST_READ_SECONDS = 20
 
 
 @cli.command()
@@ -41,7 +48,7 @@ from hermes_proactive.rules.wording.compose import voice_of
 @option("--timezone", metavar="TZ", help="Your time zone, such as Europe/Berlin.")
 @option(
     "--language",
-    type=click.Choice(get_args(Language), case_sensitive=False),
+    type=click.Choice(language_codes(), case_sensitive=False),
     help="Of the messages.",
 )
 @option(
@@ -79,148 +86,211 @@ def setup_command(
 ) -> None:
     """Set up the profile in HERMES_HOME, or repair it.
 
-    --yes first needs --me, and --timezone and --channel unless Hermes knows them. What you leave out stays as it is.
+    --yes first needs --me, and --timezone and --channel unless Hermes knows them. What you leave
+    out stays as it is.
     """
-    home, answers = Home.current(), setup.Answers(**options)
+    home = Home.current()
     hermes = find_hermes(home, executable)
     found = survey(hermes)
-    if not home.config.exists():
-        answers = setup.with_found(answers, found)
+
+    answers = setup.Answers(**options)
+    if found and not home.config.exists():
+        answers = setup.with_what_hermes_knows(answers, found)
     if not yes:
         answers = interview.ask_basics(home, answers, found)
-    settings = setup.settle_settings(home, answers)
+    settings = setup.settings_with(answers, home)
     setup.check_channel(settings.channel, hermes, found)
-    with setup.alone(home):
-        wish = setup.settle_secrets(home, secrets, desktop=has_desktop())
-        place = create_profile(home, settings, wish, key_folder(home))
-    where = (
-        "the system keyring" if place == "keyring" else f"the file {place}, which only you can read"
-    )
-    echo(f"Settings: {home.config}\nKey: in {where}. The store cannot be opened without it.")
-    if secrets and (secrets == "keyring") != (place == "keyring"):
-        warn("--secrets counts only the first time. The key stays where it is.")
+    _create_profile(home, settings, secrets)
+
     with wiring.open_runtime(home) as runtime:
-        _pin(runtime, answers.owner, found)
-        if not yes:
-            if not read_facts(home):
-                interview.offer_recovery_key(runtime)
+        _pin_owner(runtime, answers.owner, found)
+        if yes:
+            _first_read(runtime, UNATTENDED_FIRST_READ_SECONDS)
+        else:
+            if read_facts(home) is None:
+                interview.offer_recovery_key(runtime.store)
             interview.ask_sources(runtime)
-        _first_read(runtime, 20 if yes else 120)
+            _first_read(runtime, FIRST_READ_SECONDS)
         if active:
             mode.activate(runtime)
-        install(home, runtime.settings, hermes)
-        _finish(runtime, hermes, found)
+        _install(home, runtime.settings, hermes)
+        _show_mode(runtime)
+        if hermes and runtime.settings.channel != CONSOLE:
+            _next_steps_in_chat(runtime, hermes, found)
+        else:
+            _next_steps_at_console(home, hermes, is_active=runtime.store.mode.active)
 
 
-def _pin(runtime: Runtime, given: str | None, found: Survey | None) -> None:
-    channel, pin = runtime.settings.channel, mode.pinned_owner(runtime.store)
-    platform = channel.partition(":")[0]
-    if owner := given or (
-        found and not (pin and pin.platform == platform) and found.owner(channel)
-    ):
-        mode.pin_owner(runtime, platform, owner.strip())
+def _create_profile(home: Home, settings: Settings, given_place: Place | None) -> None:
+    """Make the key, the store and the settings, and say where they are."""
+    with setup_lock(home):
+        wanted_place = setup.wanted_key_place(home, given_place, desktop=has_desktop())
+        place = create_profile(home, settings, wanted_place, key_folder(home))
+
+    if place == "keyring":
+        actual_place = "keyring"
+        where = "the system keyring"
+    else:
+        actual_place = "file"
+        where = f"the file {place}, which only you can read"
+    echo(f"Settings: {home.config}")
+    echo(f"Key: in {where}. The store cannot be opened without it.")
+    if given_place and given_place != actual_place:
+        warn("--secrets counts only the first time. The key stays where it is.")
+
+
+def _pin_owner(runtime: Runtime, given: str | None, found: Survey | None) -> None:
+    """Record whose replies are obeyed. A guess from Hermes never replaces an owner who is known."""
+    channel = runtime.settings.channel
+    platform, _, _chat = channel.partition(":")
+    pin = mode.pinned_owner(runtime.store)
+    is_known = pin is not None and pin.platform == platform
+
+    user_id = given
+    if not user_id and found and not is_known:
+        user_id = found.likely_owner(channel)
+    if user_id:
+        mode.pin_owner(runtime, platform, user_id.strip())
 
 
 def _first_read(runtime: Runtime, seconds: float) -> None:
+    """Read the sources for a while, and say how each one went."""
     if not runtime.sources:
         echo("There is nothing to read yet. Add a source with `connect`, --mail or --calendar.")
         return
-    with click.progressbar(
-        itertools.count(), label="Reading", show_pos=True, hidden=not sys.stdout.isatty()
-    ) as bar:
+    progress_bar = click.progressbar(
+        itertools.count(),
+        label="Reading",
+        show_pos=True,
+        hidden=not sys.stdout.isatty(),
+    )
+    with progress_bar:
         sync.run(
             runtime,
             wait_seconds=seconds,
             seconds=seconds,
-            progress=lambda _, count: bar.update(count),
+            progress=lambda _, count: progress_bar.update(count),
         )
-        bar.finish()
-        bar.render_progress()
+        progress_bar.finish()
+        progress_bar.render_progress()
+
     for source in runtime.sources:
         health = runtime.store.health.get(source.key)
         if health and health.code:
             warn(f"{source.label} cannot be read. {health.cause} {health.fix}".strip())
+        elif health and health.complete:
+            echo(f"Read {source.label}.")
         else:
-            rest = "" if health and health.complete else " in part; the sync job goes on with it"
-            echo(f"Read {source.label}{rest}.")
+            echo(f"Read {source.label} in part; the sync job goes on with it.")
 
 
-def install(home: Home, settings: Settings, hermes: Hermes | None) -> None:
-    with setup.alone(home):
-        jobs.switch_to_this_code(home, settings, hermes)
+def _install(home: Home, settings: Settings, hermes: Hermes | None) -> None:
+    """Put the launchers in place and, where there is a Hermes, the jobs and the plugin."""
+    with setup_lock(home):
+        switch_to_this_code(home, settings, hermes)
         if hermes:
-            echo("Jobs, which run while Hermes's gateway does:")
-            for job in jobs.wanted_jobs(
-                home, desktop=has_desktop() or bool(settings.presence.activitywatch_port)
-            ):
-                cron.register(hermes, job)
-                echo(f"  {_typed(['hermes', *job.create_arguments(), '-p', hermes.profile])}")
+            has_presence = has_desktop() or bool(settings.presence.activitywatch_port)
+            _register_jobs(hermes, has_presence=has_presence)
             plugin.enable(hermes)
             echo("The plugin, which answers your replies, is enabled.")
         else:
             echo("Hermes was not found, so nothing is scheduled. One tick by hand:")
-            echo(f"  {_typed([sys.executable, str(jobs.launcher_path(home, 'sync'))])}")
-    if (facts := read_facts(home)) and facts.command:
+            _show_command([sys.executable, str(jobs.launcher_path(home, "sync"))])
+    facts = read_facts(home)
+    if facts and facts.command:
         echo(f"The command line is now {facts.command}. Keep its folder on PATH.")
 
 
-def _finish(runtime: Runtime, hermes: Hermes | None, found: Survey | None) -> None:
-    home, settings, active = runtime.home, runtime.settings, runtime.store.mode.active
-    if not active and runtime.sources:
-        echo(f"\nOver the last two weeks:\n{report(rehearse(runtime, settings), settings)}\n")
-    echo(
-        f"It is on, and sends to {settings.channel}."
-        if active
-        else "It is in shadow, and sends no nudges."
-    )
-    if not hermes or settings.channel == "console":
-        if hermes:
-            warn(
-                f"Under cron, the console is the unencrypted files in {home.root / 'cron' / 'output'}."
-            )
-        if not active:
-            echo("Look at `list` and `why`, then run `activate`.")
+def _register_jobs(hermes: Hermes, *, has_presence: bool) -> None:
+    echo("Jobs, which run while Hermes's gateway does:")
+    for job in jobs.wanted_jobs(hermes.home, desktop=has_presence):
+        cron.register(hermes, job)
+        _show_command(["hermes", *job.create_arguments(), "-p", hermes.profile])
+
+
+def _show_command(words: list[str]) -> None:
+    """Print a command as it would be typed on this system."""
+    if os.name == "nt":
+        echo(f"  {subprocess.list2cmdline(words)}")
+    else:
+        echo(f"  {shlex.join(words)}")
+
+
+def _show_mode(runtime: Runtime) -> None:
+    """Say whether it is on. In shadow, first show what it would have said."""
+    settings = runtime.settings
+    if runtime.store.mode.active:
+        echo(f"It is on, and sends to {settings.channel}.")
         return
-    gateway = found.gateway if found else None
-    if not (loaded := plugin.is_loaded(home, gateway)):
-        verb = "start" if found and not gateway else "restart"
-        echo(
-            f"The gateway must {verb} to load the plugin: hermes -p {hermes.profile} gateway {verb}"
-        )
-    if fault := found and found.fault(settings.channel):
-        warn(f"{fault} Then run set-up again.")
-    elif not active:
-        text = voice_of(runtime).say("setup.welcome", loaded=loaded)
-        receipt = setup.send_once(runtime, f"welcome:{settings.channel}", text)
-        if receipt and receipt.outcome != "sent":
-            warn(
-                f"A first message to {settings.channel} may not have arrived ({receipt.reason}). Run `doctor`."
-            )
-    if not (active and mode.pinned_owner(runtime.store)):
+    if runtime.sources:
+        rehearsal = rehearse(runtime, settings)
+        echo(f"\nOver the last two weeks:\n{report(rehearsal, settings)}\n")
+    echo("It is in shadow, and sends no nudges.")
+
+
+def _next_steps_at_console(home: Home, hermes: Hermes | None, *, is_active: bool) -> None:
+    if hermes:
+        output = home.root / "cron" / "output"
+        warn(f"Under cron, the console is the unencrypted files in {output}.")
+    if not is_active:
+        echo("Look at `list` and `why`, then run `activate`.")
+
+
+def _next_steps_in_chat(runtime: Runtime, hermes: Hermes, found: Survey | None) -> None:
+    """Say what the gateway needs and, in shadow, send the message that asks for /nudge on."""
+    is_loaded = False
+    problem = None
+    gateway_command = "restart"
+    if found:
+        is_loaded = plugin.is_loaded(runtime.home, found.gateway)
+        problem = found.channel_problem(runtime.settings.channel)
+        if not found.gateway:
+            gateway_command = "start"
+    if not is_loaded:
+        command = f"hermes -p {hermes.profile} gateway {gateway_command}"
+        echo(f"The gateway must {gateway_command} to load the plugin: {command}")
+
+    is_active = runtime.store.mode.active
+    if problem:
+        warn(f"{problem} Then run set-up again.")
+    elif not is_active:
+        _send_welcome(runtime, plugin_is_loaded=is_loaded)
+    if not is_active or mode.pinned_owner(runtime.store) is None:
         echo("Then send /nudge on to Hermes in your private chat.")
 
 
-def _typed(words: list[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+def _send_welcome(runtime: Runtime, *, plugin_is_loaded: bool) -> None:
+    target = runtime.settings.channel
+    text = voice_of(runtime).say("setup.welcome", loaded=plugin_is_loaded)
+    channel = runtime.open_channel(runtime)
+    receipt = setup.send_once(runtime.store, channel, f"welcome:{target}", text)
+    if receipt and receipt.outcome != Outcome.SENT:
+        warn(f"A first message to {target} may not have arrived ({receipt.reason}). Run `doctor`.")
 
 
 @cli.command()
 def adopt() -> None:
-    """Take over a profile that was moved or renamed. A copy is refused while the original exists."""
+    """Take over a profile that was moved or renamed.
+
+    A copy is refused while the original exists.
+    """
     home = Home.current()
-    binding, settings = read_binding(home.store), read_settings(home.config)
-    old = Home(Path(binding.home).resolve())
-    if (
-        old.root != home.root
-        and old.store.exists()
-        and read_binding(old.store).profile == binding.profile
-    ):
-        cause = f"The original is still in {old.root}, and two copies would say everything twice."
+    _refuse_a_copy(home)
+    settings = read_settings(home.config)
+    rebind(home)
+    _install(home, settings, find_hermes(home))
+    echo("The store belongs to this profile now. Restart its gateway.")
+
+
+def _refuse_a_copy(home: Home) -> None:
+    binding = read_binding(home.store)
+    original = Home(Path(binding.home).resolve())
+    if original.root == home.root or not original.store.exists():
+        return
+    if read_binding(original.store).profile == binding.profile:
         raise Problem(
             "original_exists",
-            cause,
-            f"Delete {old.state} first, or delete {home.state} and run setup.",
+            original=original.root,
+            original_state=original.state,
+            state=home.state,
         )
-    rebind(home)
-    install(home, settings, find_hermes(home))
-    echo("The store belongs to this profile now. Restart its gateway.")

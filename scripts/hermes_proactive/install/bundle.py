@@ -6,47 +6,61 @@ from pathlib import Path
 
 from hermes_proactive.model.shipped import PACKAGE, SHIPPED
 
-PAGES = ("references/google.md",)  # `config` and `/nudge help` tell the agent the rest
 LIST_HEADING = "## Files"
+LIST_NOTE = "Generated for the Skills Hub; no need to read them."
+
+# Each folder of the bundle: where it is here, and which of its files are delivered. The package is
+# named apart from `scripts` because a wheel keeps it elsewhere.
+_FOLDERS = {
+    "references": (SHIPPED / "references", "*.md"),
+    "scripts": (SHIPPED / "scripts", "**/*"),
+    "scripts/hermes_proactive": (PACKAGE, "**/*"),
+    "templates": (SHIPPED / "templates", "**/*"),
+}
 
 
 def bundle_files() -> dict[str, Path]:
-    found = {name: SHIPPED / name for name in ("SKILL.md", *PAGES) if (SHIPPED / name).is_file()}
-    folders = {
-        "scripts": SHIPPED / "scripts",
-        "scripts/hermes_proactive": PACKAGE,
-        "templates": SHIPPED / "templates",
-    }
-    for prefix, folder in folders.items():
-        for path in folder.rglob("*"):
-            parts = path.relative_to(folder).parts
-            stray = any(
-                part.startswith(".") or part in ("__pycache__", "bundled") for part in parts
-            )
-            if path.is_file() and not stray:
-                found["/".join((prefix, *parts))] = path
-    return dict(sorted(found.items()))
+    """Every file that the Hub delivers: its name in the bundle, and where it is here."""
+    files = {}
+    if (SHIPPED / "SKILL.md").is_file():
+        files["SKILL.md"] = SHIPPED / "SKILL.md"
+    for prefix, (folder, pattern) in _FOLDERS.items():
+        for path in folder.glob(pattern):
+            inside = path.relative_to(folder)
+            if path.is_file() and not _is_left_out(inside):
+                files[f"{prefix}/{inside.as_posix()}"] = path
+    return dict(sorted(files.items()))
+
+
+def _is_left_out(path: Path) -> bool:
+    """Hidden files, Python's caches, and the copy of the skill inside a wheel's package."""
+    return any(part.startswith(".") or part in ("__pycache__", "bundled") for part in path.parts)
 
 
 def copy_files(files: Mapping[str, Path], folder: Path) -> None:
     for name, source in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, folder / name)
+        target = folder / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
 
 
-def with_file_list(skill: str) -> str:
-    """The text of SKILL.md with its last section written anew: the Hub delivers only the files that it names."""
+def with_file_list(skill_text: str) -> str:
+    """The text of SKILL.md with its last section written anew.
+
+    The Hub delivers only the files that SKILL.md names.
+    """
     names = "\n".join(name for name in bundle_files() if name != "SKILL.md")
-    head = skill.partition(f"\n{LIST_HEADING}\n")[0]
-    return f"{head}\n{LIST_HEADING}\n\nGenerated for the Skills Hub; no need to read them.\n\n```\n{names}\n```\n"
+    head, _, _old_list = skill_text.partition(f"\n{LIST_HEADING}\n")
+    return f"{head}\n{LIST_HEADING}\n\n{LIST_NOTE}\n\n```\n{names}\n```\n"
 
 
 def export(folder: Path) -> list[str]:
+    """Copy the bundle and `contract.json` to `folder`. Returns the names of the files."""
     files = bundle_files()
-    if (SHIPPED / "contract.json").exists():
-        files["contract.json"] = SHIPPED / "contract.json"
+    contract = SHIPPED / "contract.json"
+    if contract.exists():
+        files["contract.json"] = contract
     copy_files(files, folder)
-    (folder / "SKILL.md").write_bytes(
-        with_file_list(files["SKILL.md"].read_text(encoding="utf-8")).encode()
-    )
+    skill_text = files["SKILL.md"].read_text(encoding="utf-8")
+    (folder / "SKILL.md").write_bytes(with_file_list(skill_text).encode())
     return list(files)

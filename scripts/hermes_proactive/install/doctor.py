@@ -1,186 +1,254 @@
 """Try each part for real. Nothing found here names a person, an account or a path."""
 
-import os
+import json
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
+from os import environ
 from pathlib import Path
 
 import psutil
 
 from hermes_proactive import wiring
 from hermes_proactive.adapters.host import cron, plugin
+from hermes_proactive.adapters.host.channel import CONSOLE
 from hermes_proactive.adapters.host.facts import Facts, read_facts
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
-from hermes_proactive.adapters.host.inner import Survey, survey
+from hermes_proactive.adapters.host.survey import Survey, survey
 from hermes_proactive.app import mode
 from hermes_proactive.app.actions.approval import has_write_access
 from hermes_proactive.app.care.health import RESTART, Part, parts
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.install import bootstrap, jobs, setup
-from hermes_proactive.model.errors import Problem
+from hermes_proactive.install import jobs, releases, setup
+from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.sources import Pull
 
 SETUP = "Run: hermes-proactive setup --yes"
-_OPEN = """
+STATUS = "See: hermes-proactive status"
+CREDENTIALS = "Check the network, then: hermes gateway setup"
+UNLOCK = "Unlock the keyring, and start the gateway in your desktop session."
+SANDBOX = "The agent's terminal runs as you, so the plugin's guard is no hard boundary. Sandbox it."
+
+KEY_TIMEOUT_SECONDS = 60
+LATE_SECONDS = 15 * 60
+DREAM_LATE_SECONDS = 2 * 60 * 60
+
+# The parts and reasons of `status` that no real call would improve on.
+_TAKEN_FROM_STATUS = {"store", "mode", "settings", "outbox", "none_linked"}
+# The variables through which a Linux process finds its keyring begin like this.
+_SESSION_VARIABLES = ("HOME", "PATH", "DISPLAY", "DBUS_", "XDG_", "PYTHON_KEYRING_")
+# Runs the command line of the code in the folder that is its first argument.
+_COMMAND_LINE = """
 import sys
-sys.path.insert(0, sys.argv[1])
-from hermes_proactive.app.care.health import Home, Path, check
-print(*(part.reason for part in check(Home(Path(sys.argv[2]))) if part.part == "key" and part.failing))
+sys.path.insert(0, sys.argv.pop(1))
+from hermes_proactive.cli import main
+main()
 """
-_SESSION = ("HOME", "PATH", "DISPLAY", "DBUS_", "XDG_", "PYTHON_KEYRING_")
-_AS_STORED = {"store", "mode", "settings", "outbox", "none_linked"}
-
-
-def _part(name: str, fault: str | None, fix: str, *, required: bool = True) -> Part:
-    return Part(name, "blocked", fault, fix, required) if fault else Part(name, "healthy", "")
 
 
 def examine(home: Home, *, send: bool = False) -> Iterator[Part]:
-    hermes, facts = find_hermes(home), read_facts(home)
+    """Each part as it is found. With `send`, the channel is tried with a real message."""
+    hermes = find_hermes(home)
     found = survey(hermes)
     try:
         with wiring.open_runtime(home) as runtime:
-            yield from (part for part in parts(runtime) if {part.part, part.reason} & _AS_STORED)
-            yield from _sources(runtime)
-            yield from _channel(runtime, hermes, found, send)
-            if has_write_access(runtime) and (not found or found.terminal == "local"):
-                fix = "The agent's terminal runs as you, so the plugin's guard is no hard boundary. Sandbox it."
-                yield _part("writes", "local_terminal", fix, required=False)
+            yield from _parts_behind_the_key(runtime, hermes, found, send=send)
     except Problem as problem:
-        yield _part("store", problem.code, problem.fix or "See: hermes-proactive status")
-    if facts is None or facts.home != str(home.root):
-        yield _part("install", "not_installed", SETUP)
+        yield _failing("store", problem.code, problem.fix or STATUS)
+
+    facts = read_facts(home)
+    if facts is None or not facts.belong_to(home):
+        yield _failing("install", "not_installed", SETUP)
         return
-    yield _cron_key(home, facts, found)
+    yield _key_in_cron(facts, found)
     if facts.skill:
-        yield _skill(home, facts, Path(facts.skill))
+        yield _skill(home, Path(facts.skill), Path(facts.code))
     if hermes:
-        yield from _gateway(hermes, found)
+        yield from _gateway_and_plugin(hermes, found)
         yield from _jobs(home)
     else:
-        yield _part(
-            "jobs", "no_hermes", f"{SETUP} --hermes EXECUTABLE", required=bool(facts.hermes)
-        )
+        fix = f"{SETUP} --hermes EXECUTABLE"
+        yield _failing("jobs", "no_hermes", fix, required=bool(facts.hermes))
+
+
+def _healthy(name: str) -> Part:
+    return Part(name, "healthy", "")
+
+
+def _failing(name: str, reason: str, fix: str, *, required: bool = True) -> Part:
+    return Part(name, "blocked", reason, fix, required)
+
+
+# What needs the store
+
+
+def _parts_behind_the_key(
+    runtime: Runtime, hermes: Hermes | None, found: Survey | None, *, send: bool
+) -> Iterator[Part]:
+    for part in parts(runtime):
+        if part.part in _TAKEN_FROM_STATUS or part.reason in _TAKEN_FROM_STATUS:
+            yield part
+    yield from _sources(runtime)
+
+    channel = runtime.settings.channel
+    if channel != CONSOLE:
+        if send:
+            yield _channel_by_sending(runtime)
+        else:
+            yield _channel_by_asking(channel, hermes, found)
+        yield _owner(is_pinned=mode.pinned_owner(runtime.store) is not None)
+
+    is_sandboxed = found is not None and found.terminal != "local"
+    if has_write_access(runtime) and not is_sandboxed:
+        yield _failing("writes", "local_terminal", SANDBOX, required=False)
 
 
 def _sources(runtime: Runtime) -> Iterator[Part]:
-    for number, entry in enumerate(runtime.settings.sources, 1):
-        fault, fix = None, "Check its path in config.json."
+    """Read a first batch from each source, and keep none of it."""
+    for number, entry in enumerate(runtime.settings.sources, start=1):
+        name = f"source {number} ({entry.type})"
         try:
             for source in wiring.open_entries(runtime, entry):
-                next(iter(source.pull(Pull({}, runtime.clock(), set))), None)
+                batches = source.pull(Pull({}, runtime.clock(), set))
+                next(iter(batches), None)
+        except Problem as problem:
+            yield _failing(name, problem.code, _source_fix(entry.type, problem))
         except Exception as error:
-            fault = error.code if isinstance(error, Problem) else type(error).__name__
-            if entry.type not in ("mail", "calendar"):
-                first = (
-                    "Log in again"
-                    if getattr(error, "needs_login", False)
-                    else "Check the network. If it lasts"
-                )
-                fix = f"{first}: hermes-proactive connect {entry.type.removesuffix('_url')}"
-        yield _part(f"source {number} ({entry.type})", fault, fix)
+            yield _failing(name, type(error).__name__, _source_fix(entry.type, error))
+        else:
+            yield _healthy(name)
 
 
-def _channel(
-    runtime: Runtime, hermes: Hermes | None, found: Survey | None, send: bool
-) -> Iterator[Part]:
-    channel, pin = runtime.settings.channel, mode.pinned_owner(runtime.store)
-    if channel == "console":
-        return
-    credentials = "Check the network, then: hermes gateway setup"
-    if send:
-        receipt = setup.send_once(runtime, f"test:{time.time()}", "hermes-proactive doctor: OK")
-        yield _part("channel", receipt.reason if receipt else None, credentials)
-    elif not found:
-        yield _part(
-            "channel", "not_checked", "Run: hermes-proactive doctor --send", required=not hermes
-        )
-    elif fault := found.fault(channel):
-        yield _part("channel", "not_configured", fault)
-    else:
-        linked = found.gateway and channel.partition(":")[0] in found.connected
-        yield _part(
-            "channel",
-            None if linked else "not_connected",
-            credentials if found.gateway else RESTART,
-        )
-    yield _part(
-        "owner",
-        None if pin else "not_pinned",
-        "Send /nudge on in your private chat.",
-        required=False,
-    )
+def _source_fix(source_type: str, error: Exception) -> str:
+    """Our own advice: the problem's may name the account."""
+    if source_type in ("mail", "calendar"):
+        return "Check its path in config.json."
+    connect = f"hermes-proactive connect {source_type.removesuffix('_url')}"
+    if isinstance(error, SourceProblem) and error.needs_login:
+        return f"Log in again: {connect}"
+    return f"Check the network. If it lasts: {connect}"
 
 
-def _cron_key(home: Home, facts: Facts, found: Survey | None) -> Part:
-    """With the jobs' interpreter. On Linux a keyring is found through the gateway's session, not this one."""
-    session = None
-    if sys.platform == "linux" and found and found.gateway:
-        with suppress(psutil.Error):
-            theirs = psutil.Process(found.gateway).environ()
-            session = {name: value for name, value in theirs.items() if name.startswith(_SESSION)}
+def _channel_by_sending(runtime: Runtime) -> Part:
+    channel = runtime.open_channel(runtime)
+    key = f"test:{time.time()}"
+    receipt = setup.send_once(runtime.store, channel, key, "hermes-proactive doctor: OK")
+    if receipt and receipt.reason:
+        return _failing("channel", receipt.reason, CREDENTIALS)
+    return _healthy("channel")
+
+
+def _channel_by_asking(channel: str, hermes: Hermes | None, found: Survey | None) -> Part:
+    if found is None:
+        fix = "Run: hermes-proactive doctor --send"
+        return _failing("channel", "not_checked", fix, required=hermes is None)
+    problem = found.channel_problem(channel)
+    if problem:
+        return _failing("channel", "not_configured", str(problem))
+    if not found.gateway:
+        return _failing("channel", "not_connected", RESTART)
+    platform, _, _chat = channel.partition(":")
+    if platform not in found.connected:
+        return _failing("channel", "not_connected", CREDENTIALS)
+    return _healthy("channel")
+
+
+def _owner(*, is_pinned: bool) -> Part:
+    if is_pinned:
+        return _healthy("owner")
+    return _failing("owner", "not_pinned", "Send /nudge on in your private chat.", required=False)
+
+
+# What is installed
+
+
+def _key_in_cron(facts: Facts, found: Survey | None) -> Part:
+    """Whether a job could open the store, with the jobs' interpreter and the gateway's session.
+
+    It asks `status --json`, which every release answers alike: the jobs may run another one.
+    """
+    name = "key in cron"
+    command = [facts.python, "-I", "-c", _COMMAND_LINE, facts.code, "status", "--json"]
+    variables = {**_gateway_session(found), "HERMES_HOME": facts.home}
     try:
-        command = [facts.python, "-I", "-c", _OPEN, facts.code, str(home.root)]
         done = subprocess.run(
-            command, env=session, capture_output=True, text=True, timeout=60, check=True
+            command, env=variables, capture_output=True, timeout=KEY_TIMEOUT_SECONDS
         )
-        fault = done.stdout.strip()
+        lines = [json.loads(line) for line in done.stdout.splitlines()]
     except subprocess.TimeoutExpired:
-        fault = "keyring_locked"
-    except (OSError, subprocess.CalledProcessError):
-        return _part("venv", "broken", SETUP)
-    fix = "Unlock the keyring, and start the gateway in your desktop session."
-    return _part(
-        "key in cron", fault, fix if "keyring" in fault else "See: hermes-proactive status"
-    )
+        return _failing(name, "keyring_locked", UNLOCK)
+    except (OSError, ValueError):
+        lines = []
+    if not lines:
+        return _failing("venv", "broken", SETUP)
+
+    for line in lines:
+        if line["part"] != "key" or line["state"] == "healthy" or not line["required"]:
+            continue
+        if line["reason"].startswith("keyring"):
+            return _failing(name, line["reason"], UNLOCK)
+        return _failing(name, line["reason"], STATUS)
+    return _healthy(name)
 
 
-def _skill(home: Home, facts: Facts, skill: Path) -> Part:
-    if not skill.exists():
-        return _part("skill", "removed", "Install it again, or run: hermes-proactive uninstall")
-    newest = max(home.state.glob(f"releases/*/{bootstrap.ORIGIN}"), key=os.path.getmtime)
-    fault = None if newest.parent == Path(facts.code).parent else "update_failed"
-    return _part(
-        "skill", fault, "Run scripts/cli.py in the skill's folder to see why.", required=False
-    )
+def _gateway_session(found: Survey | None) -> dict[str, str]:
+    """The variables that a job would have. On Linux they decide whether it finds the keyring."""
+    if sys.platform != "linux" or found is None or not found.gateway:
+        return dict(environ)
+    try:
+        theirs = psutil.Process(found.gateway).environ()
+    except psutil.Error:
+        return dict(environ)
+    return {name: value for name, value in theirs.items() if name.startswith(_SESSION_VARIABLES)}
 
 
-def _gateway(hermes: Hermes, found: Survey | None) -> Iterator[Part]:
-    if found:
-        yield _part("gateway", None if found.gateway else "not_running", RESTART)
-    if not (plugin.folder(hermes.home).exists() and plugin.is_enabled(hermes)):
-        yield _part("plugin", "not_enabled", SETUP)
+def _skill(home: Home, hub_folder: Path, code_in_use: Path) -> Part:
+    if not hub_folder.exists():
+        return _failing("skill", "removed", "Install it again, or run: hermes-proactive uninstall")
+    if releases.newest_release(home) != code_in_use.parent:
+        fix = "Run scripts/cli.py in the skill's folder to see why."
+        return _failing("skill", "update_failed", fix, required=False)
+    return _healthy("skill")
+
+
+def _gateway_and_plugin(hermes: Hermes, found: Survey | None) -> Iterator[Part]:
+    if found and found.gateway:
+        yield _healthy("gateway")
     elif found:
-        yield _part(
-            "plugin",
-            None if plugin.is_loaded(hermes.home, found.gateway) else "not_loaded",
-            RESTART,
-        )
+        yield _failing("gateway", "not_running", RESTART)
+
+    if not plugin.folder(hermes.home).exists() or not plugin.is_enabled(hermes):
+        yield _failing("plugin", "not_enabled", SETUP)
+    elif found and plugin.is_loaded(hermes.home, found.gateway):
+        yield _healthy("plugin")
+    elif found:
+        yield _failing("plugin", "not_loaded", RESTART)
 
 
 def _jobs(home: Home) -> Iterator[Part]:
     for job, wanted in jobs.JOBS.items():
         entries = cron.registered(home, wanted.name)
-        if job == "snapshot" and not entries:
-            continue
-        if (
-            len(entries) != 1
-            or not wanted.is_met_by(entries[0])
-            or not jobs.launcher_path(home, job).exists()
-        ):
-            yield _part(f"job {job}", "missing_or_changed", SETUP)
-        elif (home.run / f"broken-{job}").exists() or entries[0].get("last_status") == "error":
-            yield _part(
-                f"job {job}", "failing", "Mend what fails above; `hermes cron list` has the code."
-            )
-        else:
-            last = datetime.fromisoformat(
-                entries[0].get("last_run_at") or entries[0]["created_at"]
-            ).timestamp()
-            late = time.time() - last > (7200 if job == "dream" else 900)
-            yield _part(f"job {job}", "not_run_lately" if late else None, RESTART)
+        if entries or job != jobs.DESKTOP_JOB:
+            yield _job(home, job, entries)
+
+
+def _job(home: Home, job: str, entries: list[cron.Entry]) -> Part:
+    name = f"job {job}"
+    is_registered = len(entries) == 1 and jobs.JOBS[job].is_met_by(entries[0])
+    if not is_registered or not jobs.launcher_path(home, job).exists():
+        return _failing(name, "missing_or_changed", SETUP)
+
+    entry = entries[0]
+    if (home.run / f"broken-{job}").exists() or entry.get("last_status") == "error":
+        return _failing(name, "failing", "Mend what fails above; `hermes cron list` has the code.")
+
+    allowed_seconds = LATE_SECONDS
+    if job == "dream":
+        allowed_seconds = DREAM_LATE_SECONDS
+    last_run = datetime.fromisoformat(entry.get("last_run_at") or entry["created_at"])
+    if time.time() - last_run.timestamp() > allowed_seconds:
+        return _failing(name, "not_run_lately", RESTART)
+    return _healthy(name)

@@ -1,190 +1,287 @@
-"""Runs one hermes-proactive job. Set-up copies this file to the profile's scripts folder as `proactive-JOB.py`.
+"""Runs one hermes-proactive job. Set-up copies this file to the profile as `proactive-JOB.py`.
 
-It runs in Hermes's Python and must work when our code, venv or store is broken, so it stands alone. An idle tick loads
-only what Python has loaded already.
+It runs in Hermes's Python and must work when our code, venv or store is broken, so it stands alone.
+An idle tick loads only what Python has loaded already: every other import is inside a function.
+
+It remembers through marks, which are empty files in the profile's `proactive/run`:
+
+    broken-JOB     that job's last run failed
+    told-broken    the owner has been told that a job cannot run
+    told-removed   the owner has been told that the skill was removed
 """
 
 import os
 import sys
 import time
 
-# Run with -I, which keeps PYTHONPATH and the working folder out.
-START = (
-    "import runpy, sys; code = sys.argv.pop(1); code in sys.path or sys.path.insert(0, code); "
-    "runpy.run_module('hermes_proactive.jobs', run_name='__main__')"
-)
+# Starts a job. Its arguments are the folder that holds the package, and the job's name.
+START = """
+import runpy, sys
+code = sys.argv.pop(1)
+if code not in sys.path:
+    sys.path.insert(0, code)
+runpy.run_module("hermes_proactive.jobs", run_name="__main__")
+"""
+NOT_SET_UP = "hermes-proactive is not set up in this profile. Run its setup command."
+
+# Exit statuses.
 STOPPED = (-1, -2, -9, -15)  # ended from outside, as at a shutdown: nothing is broken
+UNUSABLE = 3  # a job cannot use the store or the key, and has printed the problem's code
+TIMED_OUT = 124
+NOT_FOUND = 127
+NEVER_STARTED = (2, 126, NOT_FOUND)
+
+# Seconds.
+LONGEST_SLEEP = 900  # a wake-up time that is further off is not believed
 LOCKED_SECONDS = 600  # a store that is held for less than this is only busy
+SKILL_SWAP_SECONDS = 2  # for how long a Hub update may take the skill's folder away
+UPDATE_RETRY_SECONDS = 3600
+UPDATE_TIMEOUT = 1200
+SEND_TIMEOUT = 90
+
+Notice = dict[str, str]  # the texts, and where, how and when to send one
 
 
-def hub_profile(skill: str) -> str | None:
-    folder = skill
-    for _ in range(3):
-        folder = os.path.dirname(folder)
-        profile = os.path.dirname(folder)
-        marks = (
-            os.path.join(folder, ".hub"),
-            os.path.join(profile, "SOUL.md"),
-            os.path.join(profile, "proactive"),
-        )
-        if os.path.basename(folder) == "skills" and any(map(os.path.exists, marks)):
-            return profile
-    return None
+def tick(job: str, home: str) -> int:
+    """Run the job unless it has nothing to do. Returns the exit status for cron."""
+    state = os.path.join(home, "proactive")
+    if is_idle(job, state):
+        return 0
 
+    keep_to_standard_library()
+    import json
 
-def profile_of(skill: str) -> str:
-    local = os.getenv("LOCALAPPDATA") if os.name == "nt" else None
-    default = os.path.join(local, "hermes") if local else "~/.hermes"
-    return os.path.realpath(
-        os.path.expanduser(os.getenv("HERMES_HOME") or hub_profile(skill) or default)
-    )
+    try:
+        with open(f"{state}/install.json", "rb") as file:
+            facts = json.load(file)
+        command = [facts["python"], "-I", "-X", "utf8", "-c", START, facts["code"], job]
+        is_clone = os.path.normcase(facts["home"]) != os.path.normcase(home)
+    except (OSError, ValueError, KeyError, TypeError):
+        print(NOT_SET_UP, file=sys.stderr)
+        return 1
+    if is_clone:
+        return 0
 
-
-def by_hand(job: str, script: str) -> int:
-    return tick(job, profile_of(os.path.dirname(os.path.dirname(os.path.realpath(script)))))
+    os.putenv("HERMES_HOME", home)
+    try:
+        if facts.get("skill"):
+            return run_hub_job(job, command, state, facts["notice"], facts["skill"])
+        return run_job(job, command, state, facts["notice"])
+    except (OSError, KeyError):
+        return 1  # a notice that cannot be recorded could be repeated, so none is sent
 
 
 def is_idle(job: str, state: str) -> bool:
+    """Whether the job left a wake-up time that is still ahead, and no setting has changed since."""
     try:
-        with open(os.path.join(state, "run", f"wake-{job}"), "rb") as file:
-            written, until, stamp = file.read(200).split()
-        unedited = int(stamp) == os.stat(os.path.join(state, "config.json")).st_mtime_ns
-        return unedited and float(written) <= time.time() < float(until) <= float(written) + 900
+        with open(f"{state}/run/wake-{job}", "rb") as file:
+            written, until, config_stamp = file.read(200).split()
+        if int(config_stamp) != os.stat(f"{state}/config.json").st_mtime_ns:
+            return False
+        return float(written) <= time.time() < float(until) <= float(written) + LONGEST_SLEEP
     except (OSError, ValueError):
         return False
 
 
-def tick(job: str, home: str) -> int:
-    state = os.path.join(home, "proactive")
-    if is_idle(job, state):
-        return 0
-    # From here on only the standard library may be imported, whatever PYTHONPATH or the scripts folder hold.
-    library = os.path.dirname(os.__file__)
-    sys.path[:] = [
-        library,
-        *(path for path in sys.path if os.path.basename(path) in ("lib-dynload", "DLLs")),
-    ]
-    import json
+def keep_to_standard_library() -> None:
+    """Let nothing on PYTHONPATH or in the scripts folder stand in for a module that we import."""
+    compiled = [path for path in sys.path if os.path.basename(path) in ("lib-dynload", "DLLs")]
+    sys.path[:] = [os.path.dirname(os.__file__), *compiled]
 
+
+# Running a job
+
+
+def run_job(job: str, command: list[str], state: str, notice: Notice) -> int:
+    """Run the job, and tell the owner once if it cannot run."""
+    status, _, errors = call(command)
+    problem = ""
+    if status == UNUSABLE:
+        problem = errors.strip().rpartition("\n")[2]
+    if status in STOPPED or problem == "foreign_store":
+        return 0
+    if status == 0:
+        note_success(job, state)
+        return 0
+
+    # Only a code is printed: Hermes keeps this text unencrypted, and a traceback may quote mail.
+    if not problem.isidentifier():
+        problem = f"exit {status}"
+    print(f"proactive-{job} failed: {problem}", file=sys.stderr)
+    mark(state, f"broken-{job}")
+    failing_since = os.stat(f"{state}/run/broken-{job}").st_mtime
+    if problem != "store_locked" or time.time() - failing_since > LOCKED_SECONDS:
+        tell_once(state, notice, "broken")
+    return 1
+
+
+def note_success(job: str, state: str) -> None:
+    """The owner may be told again only when every job that failed has since succeeded."""
+    if not unmark(state, f"broken-{job}"):
+        return
+    marks = os.listdir(f"{state}/run")
+    if not any(name.startswith("broken-") for name in marks):
+        unmark(state, "told-broken")
+
+
+def call(
+    command: list[str], text: str | None = None, timeout: float | None = None
+) -> tuple[int, str, str]:
+    """Run a program, and return its exit status, its output and its errors.
+
+    Without `text` for its standard input, it prints to our own output, as the console channel must.
+    """
+    import subprocess
+
+    output = subprocess.PIPE
+    if text is None:
+        output = sys.stdout.fileno()
     try:
-        with open(os.path.join(state, "install.json"), "rb") as file:
-            facts = json.load(file)
-        command = [facts["python"], "-I", "-X", "utf8", "-c", START, facts["code"], job]
-        if os.path.normcase(facts["home"]) != os.path.normcase(home):
-            return 0  # a cloned profile
-    except (OSError, ValueError, KeyError, TypeError):
-        print(
-            "hermes-proactive is not set up in this profile. Run its setup command.",
-            file=sys.stderr,
+        done = subprocess.run(
+            command,
+            input=(text or "").encode(),
+            stdout=output,
+            stderr=subprocess.PIPE,
+            timeout=timeout,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        return 1
-    os.putenv("HERMES_HOME", home)
-    try:
-        skill = facts.get("skill")
-        if skill and not (skill := find_skill(skill, home, state)):
-            tell_once(state, facts["notice"], "removed")
-            return 0
-        unmark(state, "told-removed")
-        status = run_job(job, command, state, facts["notice"])
-        if skill and job == "sync":
-            follow_update(skill, state)
-    except (OSError, KeyError):
-        return 1  # a notice that cannot be recorded could be repeated
+    except OSError:
+        return NOT_FOUND, "", ""
+    except subprocess.TimeoutExpired:
+        return TIMED_OUT, "", ""
+    printed = done.stdout or b""
+    return done.returncode, printed.decode(errors="replace"), done.stderr.decode(errors="replace")
+
+
+# Following the Skills Hub
+
+
+def run_hub_job(job: str, command: list[str], state: str, notice: Notice, skill: str) -> int:
+    """Run the job while the skill is installed, and let the sync job pick up an update."""
+    cli = find_hub_cli(skill, state)
+    if cli is None and not os.path.exists(f"{state}/run/told-removed"):
+        time.sleep(SKILL_SWAP_SECONDS)
+        cli = find_hub_cli(skill, state)
+    if cli is None:
+        tell_once(state, notice, "removed")
+        return 0
+
+    unmark(state, "told-removed")
+    status = run_job(job, command, state, notice)
+    if job == "sync":
+        follow_update(cli, state)
     return status
 
 
-def find_skill(recorded: str, home: str, state: str) -> str | None:
-    """The Hub's `cli.py`, perhaps in another category. An update takes it away for a moment."""
+def find_hub_cli(skill: str, state: str) -> str | None:
+    """The skill's `cli.py`: where it was installed, or in any category of the same profile."""
     from glob import escape, glob
 
-    for pause in (0, 0 if os.path.exists(f"{state}/run/told-removed") else 2):
-        time.sleep(pause)
-        for pattern in (
-            escape(recorded),
-            *(f"{escape(home)}/skills/{up}hermes-proactive" for up in ("", "*/")),
-        ):
-            if found := glob(f"{pattern}/scripts/cli.py"):
-                return found[0]
+    skills = escape(os.path.dirname(state)) + "/skills"
+    for folder in (escape(skill), f"{skills}/hermes-proactive", f"{skills}/*/hermes-proactive"):
+        found = glob(f"{folder}/scripts/cli.py")
+        if found:
+            return found[0]
     return None
 
 
 def follow_update(cli: str, state: str) -> None:
-    """Any run of the Hub's `cli.py` switches to its code. Doing so hourly too retries an update that failed."""
-    stamp = f"{os.stat(cli).st_ctime_ns} {time.time() // 3600}".encode()
+    """Run the Hub's `cli.py` when it is new, since any run of it switches to its code.
+
+    It is also run once an hour, which retries an update that failed.
+    """
+    hour = time.time() // UPDATE_RETRY_SECONDS
+    stamp = f"{os.stat(cli).st_ctime_ns} {hour}".encode()
     with open(f"{state}/run/skill", "a+b") as file:
         file.seek(0)
         if file.read() == stamp:
             return
         file.truncate(0)
         file.write(stamp)
-    call([sys.executable, "-I", cli, "--version"], "", 1200)
+    call([sys.executable, "-I", cli, "--version"], "", UPDATE_TIMEOUT)
 
 
-def run_job(job: str, command: list[str], state: str, notice: dict[str, str]) -> int:
-    status, _, error = call(command, None, None)
-    code = error.strip().rpartition("\n")[2] if status == 3 else ""
-    if status in STOPPED or code == "foreign_store":
-        return 0
-    if not status:
-        # The notice is armed again only when every job that failed has since succeeded.
-        if unmark(state, f"broken-{job}") and not any(
-            name.startswith("broken-") for name in os.listdir(f"{state}/run")
-        ):
-            unmark(state, "told-broken")
-        return 0
-    # Hermes keeps this text unencrypted, and a traceback may quote mail.
-    print(
-        f"proactive-{job} failed: {code if code.isidentifier() else f'exit {status}'}",
-        file=sys.stderr,
-    )
-    mark(state, f"broken-{job}")
-    if (
-        code != "store_locked"
-        or time.time() - os.stat(f"{state}/run/broken-{job}").st_mtime > LOCKED_SECONDS
-    ):
-        tell_once(state, notice, "broken")
-    return 1
+# Telling the owner
 
 
-def call(command: list[str], text: str | None, timeout: float | None) -> tuple[int, str, str]:
-    """Exit status, output and errors. A job, which is given no text, prints to our own output."""
-    import subprocess
+def tell_once(state: str, recorded: Notice, about: str) -> None:
+    """Send the notice `broken` or `removed`, unless it was sent before or it is quiet hours."""
+    import re
+
+    notice = with_todays_settings(state, recorded)
+    if is_quiet(notice) or not mark(state, f"told-{about}"):
+        return
+    language = notice.get("language", "").lower()
+    text = notice.get(f"{about}:{language}", notice[about])
+    if notice["channel"] == "console":
+        sys.stdout.buffer.write(text.encode() + b"\n")
+        return
+
+    os.putenv("PYTHONIOENCODING", "utf-8")
+    command = [*notice["send"], "--to", notice["channel"], "--json"]
+    status, answer, _ = call(command, text, SEND_TIMEOUT)
+    was_refused = status != 0 and re.search(notice["refusals"], answer, re.IGNORECASE)
+    if was_refused or status in NEVER_STARTED:
+        unmark(state, f"told-{about}")  # certainly not sent, so it may be tried again
+
+
+def with_todays_settings(state: str, recorded: Notice) -> Notice:
+    """What set-up recorded, with any later edit that can be understood without our code."""
+    import json
+    import re
+
+    notice = dict(recorded)
+    try:
+        with open(f"{state}/config.json", "rb") as file:
+            config = json.load(file)
+        quiet_hours = config.get("quiet_hours", {})
+        for name in ("start", "end"):
+            clock = str(quiet_hours.get(name))
+            if re.fullmatch(r"\d?\d:\d\d", clock):  # 7:00 or 21:30
+                notice[name] = clock.zfill(5)
+        for name in ("channel", "timezone", "language"):
+            if name in config:
+                notice[name] = str(config[name]).strip()
+    except (OSError, ValueError, AttributeError):
+        return recorded
+    return notice
+
+
+def is_quiet(notice: Notice) -> bool:
+    """Whether the owner's quiet hours are now."""
+    from datetime import datetime
+    from zoneinfo import ZoneInfo
 
     try:
-        done = subprocess.run(
-            command,
-            input=(text or "").encode(),
-            stdout=sys.stdout if text is None else subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            timeout=timeout,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-    except OSError:
-        return 127, "", ""
-    except subprocess.TimeoutExpired:
-        return 124, "", ""
-    return (
-        done.returncode,
-        (done.stdout or b"").decode(errors="replace"),
-        done.stderr.decode(errors="replace"),
-    )
+        zone = ZoneInfo(notice["timezone"])
+        now = datetime.now(zone).strftime("%H:%M")
+    except (KeyError, ValueError, OSError):
+        # Windows has no zone files. The machine's own time is the best guess.
+        now = time.strftime("%H:%M")
+    start = notice["start"]
+    end = notice["end"]
+    if start <= end:
+        return start <= now < end
+    return now >= start or now < end
 
 
 def mark(state: str, name: str) -> bool:
-    """False if it was set already. A full disk has no room for a new file, but lets set-up's spare one be renamed."""
+    """Set a mark. False if it was set already."""
     path = f"{state}/run/{name}"
-    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    os.makedirs(f"{state}/run", mode=0o700, exist_ok=True)
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
         return False
     except OSError:
+        # A full disk has no room for a new file, but lets set-up's spare one be renamed.
         os.rename(f"{state}/run/spare-{name}", path)
         os.utime(path)
     return True
 
 
 def unmark(state: str, name: str) -> bool:
+    """Clear a mark, and keep its file as the spare. False if it was not set."""
     try:
         os.replace(f"{state}/run/{name}", f"{state}/run/spare-{name}")
     except FileNotFoundError:
@@ -192,62 +289,43 @@ def unmark(state: str, name: str) -> bool:
     return True
 
 
-def tell_once(state: str, notice: dict[str, str], about: str) -> None:
-    import re
-
-    notice = with_edits(state, notice)
-    if is_quiet(notice) or not mark(state, f"told-{about}"):
-        return
-    if notice["channel"] == "console":
-        sys.stdout.buffer.write(notice[about].encode() + b"\n")
-        return
-    os.putenv("PYTHONIOENCODING", "utf-8")
-    status, answer, _ = call(
-        [*notice["send"], "--to", notice["channel"], "--json"], notice[about], 90
-    )
-    if status in (2, 126, 127) or (status and re.search(notice["refusals"], answer, re.IGNORECASE)):
-        unmark(state, f"told-{about}")  # certainly not sent
+# Finding the profile
 
 
-def with_edits(state: str, notice: dict[str, str]) -> dict[str, str]:
-    """What set-up recorded, overlaid with the settings of today where they can be read without our code."""
-    import json
-    import re
-
-    try:
-        with open(os.path.join(state, "config.json"), "rb") as file:
-            config = json.load(file)
-        hours = config.get("quiet_hours", {}).items()
-        edits = {end: at.zfill(5) for end, at in hours if re.fullmatch(r"\d?\d:\d\d", str(at))}
-        edits.update(
-            {name: str(config[name]).strip() for name in ("channel", "timezone") if name in config}
-        )
-    except (OSError, ValueError, AttributeError):
-        return notice
-    return {name: edits.get(name, value) for name, value in notice.items()}
+def by_hand(job: str, script: str) -> int:
+    """Run a job for `scripts/JOB.py` in the skill's own folder."""
+    scripts = os.path.dirname(os.path.realpath(script))
+    return tick(job, profile_of(os.path.dirname(scripts)))
 
 
-def is_quiet(notice: dict[str, str]) -> bool:
-    from datetime import datetime
-    from zoneinfo import ZoneInfo
+def profile_of(skill: str) -> str:
+    """The profile in HERMES_HOME, or else the one that holds the skill, or else the default one."""
+    default = "~/.hermes"
+    local_data = os.getenv("LOCALAPPDATA")
+    if os.name == "nt" and local_data:
+        default = os.path.join(local_data, "hermes")
+    profile = os.getenv("HERMES_HOME") or hub_profile(skill) or default
+    return os.path.realpath(os.path.expanduser(profile))
 
-    try:
-        now = f"{datetime.now(ZoneInfo(notice['timezone'])):%H:%M}"
-    except (
-        KeyError,
-        ValueError,
-        OSError,
-    ):  # Windows has no zone files; the machine's own time is the best guess
-        now = time.strftime("%H:%M")
-    start, end = notice["start"], notice["end"]
-    return start <= now < end if start <= end else not end <= now < start
+
+def hub_profile(skill: str) -> str | None:
+    """The profile whose `skills` folder holds this one, under at most two categories."""
+    folder = skill
+    for _ in range(3):
+        folder = os.path.dirname(folder)
+        profile = os.path.dirname(folder)
+        signs_of_hermes = (f"{folder}/.hub", f"{profile}/SOUL.md", f"{profile}/proactive")
+        if os.path.basename(folder) == "skills" and any(map(os.path.exists, signs_of_hermes)):
+            return profile
+    return None
+
+
+def main() -> int:
+    """Run as PROFILE/scripts/proactive-JOB.py: the path names both the profile and the job."""
+    scripts, name = os.path.split(os.path.abspath(__file__))
+    job = name.removeprefix("proactive-").removesuffix(".py")
+    return tick(job, os.path.realpath(os.path.dirname(scripts)))
 
 
 if __name__ == "__main__":
-    folder, name = os.path.split(os.path.abspath(__file__))
-    sys.exit(
-        tick(
-            name.removeprefix("proactive-").removesuffix(".py"),
-            os.path.realpath(os.path.dirname(folder)),
-        )
-    )
+    sys.exit(main())

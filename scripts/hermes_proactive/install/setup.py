@@ -1,33 +1,43 @@
-"""The steps of set-up that decide something. Each may be run again."""
+"""The steps of set-up that decide something. Each may be run again, and none asks a question."""
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
-
-from filelock import FileLock, Timeout
+from typing import Any
 
 from hermes_proactive.adapters.config_file import parse_settings, read_settings
 from hermes_proactive.adapters.host.channel import CONSOLE
 from hermes_proactive.adapters.host.hermes import Hermes
-from hermes_proactive.adapters.host.inner import Survey
+from hermes_proactive.adapters.host.survey import Survey
 from hermes_proactive.adapters.profile import Place
-from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.adapters.store import Store
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.people import Language
-from hermes_proactive.model.ports import Receipt
+from hermes_proactive.model.languages import language_codes
+from hermes_proactive.model.outbox import Outcome
+from hermes_proactive.model.ports import Channel, Receipt
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.values import frozen
 
-_GROUP = r"telegram:-|signal:group|slack:[CG]|whatsapp:.*@g\.us"  # elsewhere only a reply shows it
+NEEDED_AT_FIRST = ("me", "timezone", "channel")
+
+# How a group's id looks on the platforms where it shows. On the others only a reply reveals one.
+_GROUP_IDS = {
+    "telegram": r"-",  # -1001234567890
+    "signal": r"group",  # group:AbCd
+    "slack": r"[CG]",  # C024BE91L
+    "whatsapp": r".*@g\.us",  # 120363000000000000@g.us
+}
+# What stands between the two ends of quiet hours: 21:00-07:00, 21:00–07:00, 10pm to 6:30am.
+_UNTIL = re.compile(r"-|–| to ")
 
 
 @frozen
 class Answers:
+    """What the owner has told set-up. Whatever is empty stays as it is."""
+
     me: Sequence[str] = ()
     timezone: str | None = None
     language: str | None = None
@@ -39,111 +49,117 @@ class Answers:
     model_wording: bool | None = None
 
 
-def with_found(answers: Answers, found: Survey | None) -> Answers:
-    if found is None:
-        return answers
-    spoken = found.language[:2].lower()
-    return replace(
-        answers,
-        timezone=answers.timezone or found.timezone,
-        language=answers.language or (spoken if spoken in get_args(Language) else None),
-        channel=answers.channel or (found.ready[0] if len(found.ready) == 1 else None),
-    )
+def with_what_hermes_knows(answers: Answers, survey: Survey) -> Answers:
+    """Fill the gaps with Hermes's time zone, its language if we have it, and its only home chat."""
+    if not answers.timezone:
+        answers = replace(answers, timezone=survey.timezone)
+    language = survey.language[:2].lower()
+    if not answers.language and language in language_codes():
+        answers = replace(answers, language=language)
+    platforms = survey.platforms_with_home
+    if not answers.channel and len(platforms) == 1:
+        answers = replace(answers, channel=platforms[0])
+    return answers
 
 
-def settle_settings(home: Home, answers: Answers) -> Settings:
-    """The profile's settings with the answers laid over them. Sources are added, never removed. Writes nothing."""
-    data = (
-        read_settings(home.config).model_dump(mode="json", exclude_unset=True)
-        if home.config.exists()
-        else {}
-    )
-    given = {"me": list(answers.me), "timezone": answers.timezone, "language": answers.language}
-    given["channel"] = answers.channel and _channel(answers.channel)
-    first = [f"--{name}" for name in ("me", "timezone", "channel") if not data and not given[name]]
-    if first:
-        raise Problem(
-            "setup_incomplete",
-            f"A first set-up needs {' and '.join(first)}.",
-            "See `setup --help`.",
-        )
-    data.update({name: value for name, value in given.items() if value})
+def settings_with(answers: Answers, home: Home) -> Settings:
+    """The profile's settings with the answers laid over them. Writes nothing.
+
+    Sources are added, and never removed.
+    """
+    if home.config.exists():
+        data = read_settings(home.config).model_dump(mode="json", exclude_unset=True)
+    else:
+        _check_complete(answers)
+        data = {}
+
+    if answers.me:
+        data["me"] = list(answers.me)
+    if answers.timezone:
+        data["timezone"] = answers.timezone
+    if answers.language:
+        data["language"] = answers.language
+    if answers.channel:
+        data["channel"] = _tidy_channel(answers.channel)
     if answers.quiet_hours:
-        start, _, end = answers.quiet_hours.replace("–", "-").replace(" to ", "-").partition("-")
+        start, _, end = _UNTIL.sub("-", answers.quiet_hours).partition("-")
         data["quiet_hours"] = {"start": start, "end": end}
     if answers.model_wording is not None:
-        data["wording"] = {**data.get("wording", {}), "model": answers.model_wording}
-    sources = list(data.get("sources", ()))
-    for kind, paths in (("mail", answers.mail), ("calendar", answers.calendar)):
-        for typed in paths:
-            _add_source(sources, kind, typed)
-    return parse_settings({**data, "sources": sources}, "Set-up")
+        data.setdefault("wording", {})["model"] = answers.model_wording
+
+    sources = data.setdefault("sources", [])
+    for typed in answers.mail:
+        _add_source(sources, "mail", typed)
+    for typed in answers.calendar:
+        _add_source(sources, "calendar", typed)
+    return parse_settings(data, "Set-up")
 
 
-def _channel(typed: str) -> str:
+def _check_complete(answers: Answers) -> None:
+    missing = [f"--{name}" for name in NEEDED_AT_FIRST if not getattr(answers, name)]
+    if missing:
+        raise Problem("setup_incomplete", options=" and ".join(missing))
+
+
+def _tidy_channel(typed: str) -> str:
+    """A platform's name is in lower case. A chat's id keeps its own."""
     platform, colon, chat = typed.strip().partition(":")
     return platform.lower() + colon + chat
 
 
 def _add_source(sources: list[dict[str, Any]], kind: str, typed: str) -> None:
+    """Add a file or a folder, unless it is there already under any spelling."""
+    if not typed:
+        raise Problem("no_source-at_setup", kind=kind, path="")
     path = Path(typed).expanduser().absolute()
-    if not typed or not path.exists():
-        raise Problem(
-            "no_source", f"There is no {kind} at {typed and path!s}.", f"Check the path (--{kind})."
-        )
-    known = [
-        Path(source["path"]).expanduser().resolve() for source in sources if source["type"] == kind
-    ]
-    if path.resolve() not in known:
-        sources.append({"type": kind, "path": str(path)})
+    if not path.exists():
+        raise Problem("no_source-at_setup", kind=kind, path=path)
+    for source in sources:
+        if source["type"] == kind and Path(source["path"]).expanduser().resolve() == path.resolve():
+            return
+    sources.append({"type": kind, "path": str(path)})
 
 
-def check_channel(channel: str, hermes: Hermes | None, found: Survey | None) -> None:
+def check_channel(channel: str, hermes: Hermes | None, survey: Survey | None) -> None:
+    """Refuse a channel that cannot be sent to, or whose id shows it to be a group."""
     if hermes is None and channel != CONSOLE:
-        fix = "Give its path with --hermes, or try the skill with --channel console."
-        raise Problem(
-            "no_hermes", f"Sending to {channel} needs `hermes`, which is not on PATH.", fix
-        )
+        raise Problem("no_hermes-to_send", channel=channel)
     platform, _, chat = channel.partition(":")
-    if re.match(_GROUP, f"{platform}:{chat or (found and found.homes.get(platform))}"):
-        fix = "Send /sethome to Hermes in your private chat, or name that chat as PLATFORM:CHAT."
-        raise Problem(
-            "group_chat", f"That chat on {platform} is a group, and nudges quote your mail.", fix
-        )
+    if survey and not chat:
+        chat = survey.homes.get(platform) or ""
+    group_id = _GROUP_IDS.get(platform)
+    if group_id and re.match(group_id, chat):
+        raise Problem("group_chat", platform=platform)
 
 
-def settle_secrets(home: Home, given: Place | None, *, desktop: bool) -> Place | None:
-    """`file` where cron could not count on a keyring; None leaves the choice to the keyring, or as it was made."""
+def wanted_key_place(home: Home, given: Place | None, *, desktop: bool) -> Place | None:
+    """Where to keep the key: in a file, wherever cron could not count on a keyring.
+
+    None means the keyring if it works or, for a store that exists, wherever its key already is.
+    """
     if given or home.store.exists():
         return given
-    # A system service has no session bus, even on a desktop.
-    service = sys.platform == "linux" and any(
-        Path("/etc/systemd/system").glob("hermes-gateway*.service")
-    )
-    return None if desktop and not service else "file"
+    if desktop and not _gateway_is_a_system_service():
+        return None
+    return "file"
 
 
-def send_once(runtime: Runtime, key: str, text: str) -> Receipt | None:
-    """The claim is committed first, and given back only if nothing left for certain. None if it was claimed before."""
-    claims = runtime.store.setup_messages
-    with runtime.store.transaction():
-        if claims.get(key):
+def _gateway_is_a_system_service() -> bool:
+    """Such a service has no session bus, and so no keyring, even on a desktop."""
+    units = Path("/etc/systemd/system").glob("hermes-gateway*.service")
+    return sys.platform == "linux" and any(units)
+
+
+def send_once(store: Store, channel: Channel, key: str, text: str) -> Receipt | None:
+    """Send a message of set-up's own. None if the one with this key was sent before.
+
+    The claim is committed first, and given back only if the message certainly did not leave.
+    """
+    with store.transaction():
+        if store.setup_messages.get(key):
             return None
-        claims.put(key, True)
-    receipt = runtime.open_channel(runtime).send(text)
-    if receipt.outcome == "not_sent":
-        claims.delete(key)
+        store.setup_messages.put(key, True)
+    receipt = channel.send(text)
+    if receipt.outcome == Outcome.NOT_SENT:
+        store.setup_messages.delete(key)
     return receipt
-
-
-@contextmanager
-def alone(home: Home) -> Iterator[None]:
-    """Two set-ups at once would register each job twice."""
-    home.create()
-    try:
-        with FileLock(home.run / "setup.lock", timeout=120, mode=0o600):
-            yield
-    except Timeout as error:
-        raise Problem(
-            "setup_running", "Another set-up is still running.", "Try again when it has ended."
-        ) from error

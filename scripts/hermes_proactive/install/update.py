@@ -4,21 +4,27 @@ import sys
 
 from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.host import cron
-from hermes_proactive.adapters.host.hermes import find_hermes
-from hermes_proactive.install import jobs, setup
+from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
+from hermes_proactive.install import jobs
+from hermes_proactive.install.switch import setup_lock, switch_to_this_code
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 
 
 def update(home: Home) -> None:
     hermes = find_hermes(home)
-    with setup.alone(home):
-        jobs.switch_to_this_code(home, read_settings(home.config), hermes)
-        for job in jobs.wanted_jobs(home, desktop=False):
-            if hermes and all(
-                entry.get("enabled") for entry in cron.registered(home, job.name)
-            ):  # paused stays so
-                cron.register(hermes, job)
+    with setup_lock(home):
+        switch_to_this_code(home, read_settings(home.config), hermes)
+        if hermes:
+            _mend_jobs(hermes)
+
+
+def _mend_jobs(hermes: Hermes) -> None:
+    """Register the jobs as this release wants them. One that the owner has paused stays paused."""
+    for job in jobs.wanted_jobs(hermes.home, desktop=False):
+        entries = cron.registered(hermes.home, job.name)
+        if all(entry.get("enabled") for entry in entries):
+            cron.register(hermes, job)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""Building a virtual environment from pinned requirements. Standard library only: it runs before there is one."""
+"""Building a virtual environment from pinned requirements.
+
+Standard library only: this runs before there is one.
+"""
 
 import hashlib
 import json
@@ -8,21 +11,25 @@ import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from hermes_proactive.adapters.private_files import write_private
 from hermes_proactive.model.errors import Problem
 
-LOCK, STAMP, UNFINISHED = ".build-lock", ".built.json", ".unfinished"
+# Our own files in a venv's folder.
+LOCK = ".build-lock"
+STAMP = ".built.json"  # what the last finished build installed
+UNFINISHED = ".unfinished"  # exists from the start of a build to its end
 
+DIGEST_LENGTH = 12
 
-def interpreter(folder: Path) -> Path:
-    return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+Pins = dict[str, str]  # the digest of each requirements file, by its folder and name
 
 
 def digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
+    """A short name for some content."""
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:DIGEST_LENGTH]
 
 
 def ensure_venv(
@@ -31,111 +38,180 @@ def ensure_venv(
     code: Path | None = None,
     variables: Mapping[str, str] | None = None,
 ) -> Path:
-    """The interpreter of a venv that has `requirements`, and `code` on its path. Progress goes to standard error."""
-    pins = {f"{file.parent.name}/{file.name}": digest(file.read_bytes()) for file in requirements}
-    if not _has(folder, pins):
+    """The interpreter of a venv that has `requirements` installed, and `code` on its path.
+
+    The installer runs with the environment `variables`. Progress goes to standard error.
+    """
+    venv = _Venv(folder)
+    pins = _pins_of(requirements)
+    if not venv.has(pins):
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder / LOCK) as lock:
-            if not _has(folder, pins):
-                _build(folder, requirements, pins, lock, variables)
+            if not venv.has(pins):  # another process may have built it while we waited
+                _Builder(venv, lock, variables).build(requirements)
     if code:
-        link, line = (
-            _packages(folder) / "hermes_proactive_code.pth",
-            f"import sys; sys.path.append({str(code)!a})\n",
-        )
-        if not link.exists() or link.read_bytes() != line.encode():
-            write_private(link, line.encode())
-    return interpreter(folder)
+        venv.put_on_path(code)
+    return venv.python
 
 
-def _packages(folder: Path) -> Path:
-    return next(folder.glob("lib/python*/site-packages"), folder / "Lib" / "site-packages")
+def _pins_of(requirements: Sequence[Path]) -> Pins:
+    pins = {}
+    for file in requirements:
+        pins[f"{file.parent.name}/{file.name}"] = digest(file.read_bytes())
+    return pins
 
 
-def _place(folder: Path) -> list[str]:
-    """A venv breaks when it is moved, or when its Python is replaced by another version."""
-    return [str(folder.resolve()), str(interpreter(folder).resolve())]
+@dataclass(frozen=True)
+class _Venv:
+    """A venv's folder, in whatever state it is."""
 
+    folder: Path
 
-def _built(folder: Path) -> dict[str, str] | None:
-    """The pins that were installed, or None if the venv is not as the last build left it."""
-    try:
-        stamp: dict[str, Any] = json.loads((folder / STAMP).read_bytes())
-        present = {entry.name for entry in _packages(folder).iterdir()}
-        whole = stamp["place"] == _place(folder) and present >= set(stamp["packages"])
-        return dict(stamp["pins"]) if whole and interpreter(folder).exists() else None
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
+    @property
+    def python(self) -> Path:
+        if os.name == "nt":
+            return self.folder / "Scripts" / "python.exe"
+        return self.folder / "bin" / "python"
 
+    @property
+    def packages(self) -> Path:
+        on_windows = self.folder / "Lib" / "site-packages"
+        return next(self.folder.glob("lib/python*/site-packages"), on_windows)
 
-def _has(folder: Path, pins: dict[str, str]) -> bool:
-    return pins.items() <= (_built(folder) or {}).items()
+    @property
+    def place(self) -> list[str]:
+        """A venv breaks when it is moved, or when its Python is replaced by another version."""
+        return [str(self.folder.resolve()), str(self.python.resolve())]
 
+    def is_ours(self) -> bool:
+        return (self.folder / STAMP).exists() or (self.folder / UNFINISHED).exists()
 
-def _build(
-    folder: Path,
-    requirements: Sequence[Path],
-    pins: dict[str, str],
-    lock: int,
-    variables: Mapping[str, str] | None,
-) -> None:
-    def run(*command: str | Path) -> None:
-        # The child shares the lock, so a second build waits for it even if this process is killed.
-        shared = () if os.name == "nt" else (lock,)
-        null = subprocess.DEVNULL
-        if subprocess.run(
-            command, stdin=null, stdout=null, env=variables, pass_fds=shared
-        ).returncode:
-            fix = "Check the lines above and the network (Debian needs python3-venv), then run the same command again."
-            raise Problem("venv_failed", f"Could not install the dependencies in {folder}.", fix)
+    def has(self, pins: Pins) -> bool:
+        installed = self.installed_pins() or {}
+        return pins.items() <= installed.items()
 
-    print(f"Installing dependencies in {folder} (once) ...", file=sys.stderr, flush=True)
-    python, uv, before = interpreter(folder), shutil.which("uv"), _built(folder)
-    base = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
-    ours = (folder / STAMP).exists() or (folder / UNFINISHED).exists()
-    (folder / UNFINISHED).touch()
-    (folder / STAMP).unlink(missing_ok=True)
-    # A working venv that someone else made here is added to, never emptied.
-    if not python.exists() or (ours and before is None):
-        for entry in folder.iterdir():
+    def installed_pins(self) -> Pins | None:
+        """What the last build installed, or None if the venv is not as that build left it."""
+        try:
+            stamp = json.loads((self.folder / STAMP).read_bytes())
+            if stamp["place"] != self.place or not self.python.exists():
+                return None
+            if not self._package_names().issuperset(stamp["packages"]):
+                return None
+            return dict(stamp["pins"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    def write_stamp(self, pins: Pins) -> None:
+        # Python's caches and pip itself may come and go without harm.
+        packages = [name for name in self._package_names() if not name.startswith(("_", "pip"))]
+        stamp = {"pins": pins, "place": self.place, "packages": sorted(packages)}
+        write_private(self.folder / STAMP, json.dumps(stamp).encode())
+
+    def empty(self) -> None:
+        for entry in self.folder.iterdir():
             if entry.is_dir() and not entry.is_symlink():
                 shutil.rmtree(entry)
             elif entry.name not in (LOCK, UNFINISHED):
                 entry.unlink()
-        run(base, "-I", "-m", "venv", "--without-pip", folder)
-    files = [part for file in requirements for part in ("-r", str(file))]
-    if uv:
-        run(uv, "pip", "install", "--quiet", "--python", python, *files)
-    else:
-        if not (_packages(folder) / "pip").exists():
-            run(python, "-I", "-m", "ensurepip")
-        run(python, "-I", "-m", "pip", "install", "-qq", "--disable-pip-version-check", *files)
-    names = [
-        entry.name
-        for entry in _packages(folder).iterdir()
-        if not entry.name.startswith(("_", "pip"))
-    ]
-    stamp = {"pins": {**(before or {}), **pins}, "place": _place(folder), "packages": names}
-    write_private(folder / STAMP, json.dumps(stamp).encode())
-    (folder / UNFINISHED).unlink()
+
+    def put_on_path(self, code: Path) -> None:
+        link = self.packages / "hermes_proactive_code.pth"
+        line = f"import sys; sys.path.append({str(code)!a})\n".encode()
+        if not link.exists() or link.read_bytes() != line:
+            write_private(link, line)
+
+    def _package_names(self) -> set[str]:
+        return {entry.name for entry in self.packages.iterdir()}
+
+
+@dataclass(frozen=True)
+class _Builder:
+    """Runs the installers for a venv whose lock is held."""
+
+    venv: _Venv
+    lock: int  # the descriptor of the lock file
+    variables: Mapping[str, str] | None
+
+    def build(self, requirements: Sequence[Path]) -> None:
+        folder = self.venv.folder
+        print(f"Installing dependencies in {folder} (once) ...", file=sys.stderr, flush=True)
+        earlier_pins = self.venv.installed_pins()
+        # A working venv that someone else made here is added to, never emptied.
+        is_damaged = self.venv.is_ours() and earlier_pins is None
+
+        (folder / UNFINISHED).touch()
+        (folder / STAMP).unlink(missing_ok=True)
+        if is_damaged or not self.venv.python.exists():
+            self._start_afresh()
+        self._install(requirements)
+
+        pins = dict(earlier_pins or {})
+        pins.update(_pins_of(requirements))
+        self.venv.write_stamp(pins)
+        (folder / UNFINISHED).unlink()
+
+    def _start_afresh(self) -> None:
+        # We may be running in a venv ourselves, even in the one that is about to be emptied.
+        base_python = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+        self.venv.empty()
+        self._run(base_python, "-I", "-m", "venv", "--without-pip", self.venv.folder)
+
+    def _install(self, requirements: Sequence[Path]) -> None:
+        """With uv if it is on PATH, and otherwise with pip."""
+        python = self.venv.python
+        files: list[str | Path] = []
+        for file in requirements:
+            files += ["-r", file]
+
+        uv = shutil.which("uv")
+        if uv:
+            self._run(uv, "pip", "install", "--quiet", "--python", python, *files)
+            return
+        if not (self.venv.packages / "pip").exists():
+            self._run(python, "-I", "-m", "ensurepip")
+        pip_install = ("-m", "pip", "install", "-qq", "--disable-pip-version-check")
+        self._run(python, "-I", *pip_install, *files)
+
+    def _run(self, *command: str | Path) -> None:
+        # The child shares the lock, so a second build waits for it even if this process is killed.
+        shared_files = []
+        if os.name != "nt":
+            shared_files.append(self.lock)
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            env=self.variables,
+            pass_fds=shared_files,
+        )
+        if done.returncode != 0:
+            raise Problem("venv_failed", folder=self.venv.folder)
 
 
 @contextmanager
 def _locked(path: Path) -> Iterator[int]:
+    """Wait for the lock on a file, and yield its descriptor."""
     with path.open("ab") as file:
-        if sys.platform == "win32":
-            import errno
-            import msvcrt
-
-            while True:
-                try:
-                    msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-                    break
-                except OSError as error:  # it gives up after ten seconds
-                    if error.errno != errno.EDEADLOCK:
-                        raise
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
+        _wait_for_lock(file.fileno())
         yield file.fileno()
+
+
+if sys.platform == "win32":
+    import errno
+    import msvcrt
+
+    def _wait_for_lock(descriptor: int) -> None:
+        while True:
+            try:
+                msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+                return
+            except OSError as error:
+                if error.errno != errno.EDEADLOCK:  # how it gives up, after ten seconds
+                    raise
+
+else:
+    import fcntl
+
+    def _wait_for_lock(descriptor: int) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hermes_proactive.adapters.host.facts import Facts, write_facts
-from hermes_proactive.adapters.host.inner import MARK
+from hermes_proactive.adapters.host.memory import MARK
 from hermes_proactive.adapters.store.copies import opened_rows
 from hermes_proactive.adapters.store.migrations import SEALED_TABLES
 from hermes_proactive.app.learning import passes, projection

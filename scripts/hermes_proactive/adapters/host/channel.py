@@ -7,36 +7,75 @@ from typing import Any
 
 from hermes_proactive.adapters.host.hermes import find_hermes
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.ports import Channel, Receipt
 from hermes_proactive.model.values import frozen
 
 CONSOLE = "console"
 
-# Errors that prove that the platform took nothing. Any other may have come after the message arrived.
-_REFUSALS = {
-    "not_configured": r"not configured|Unknown platform|not installed|Failed to load gateway config",
-    "no_chat": r"No home channel|Could not resolve '|chat not found",
-    "unreachable": r"All connection attempts failed|Cannot connect to host|Connection refused",
-    "no_dns": r"Name or service not known|failure in name resolution|nodename nor servname|getaddrinfo failed"
-    r"|No address associated with hostname",
-    "refused": r"Forbidden|Unauthorized|rejected by the server|(HTTP |API error \()(401|403|404|429)\b",
+# Hermes refused its arguments, or a wrapper script found no Hermes to start.
+NEVER_STARTED_STATUSES = (2, 126, 127)
+
+# Errors that prove that the platform took nothing, by the reason that we record for each. Any other
+# error may have come after the message arrived.
+_REFUSAL_WORDS = {
+    "not_configured": (
+        "not configured",
+        "Unknown platform",
+        "not installed",
+        "Failed to load gateway config",
+    ),
+    "no_chat": (
+        "No home channel",
+        "Could not resolve '",
+        "chat not found",
+    ),
+    "unreachable": (
+        "All connection attempts failed",
+        "Cannot connect to host",
+        "Connection refused",
+    ),
+    "no_dns": (
+        "Name or service not known",
+        "failure in name resolution",
+        "nodename nor servname",
+        "getaddrinfo failed",
+        "No address associated with hostname",
+    ),
+    "refused": (
+        "Forbidden",
+        "Unauthorized",
+        "rejected by the server",
+        r"(HTTP |API error \()(401|403|404|429)\b",  # "HTTP 403", "API error (429)"
+    ),
 }
-# A server's own failure proves nothing, whatever its error page says.
-_SERVER_ERROR = r"(?![\s\S]*(?:HTTP |API error \()5\d\d)"
-REFUSALS = {reason: rf"\A{_SERVER_ERROR}[\s\S]*?(?:{words})" for reason, words in _REFUSALS.items()}
+# A server's own failure ("HTTP 502") proves nothing, whatever its error page goes on to say.
+_NO_SERVER_ERROR = r"(?![\s\S]*(?:HTTP |API error \()5\d\d)"
+
+
+def _refusal_pattern(phrases: tuple[str, ...]) -> str:
+    any_phrase = "|".join(phrases)
+    return rf"\A{_NO_SERVER_ERROR}[\s\S]*?(?:{any_phrase})"
+
+
+REFUSALS = {reason: _refusal_pattern(phrases) for reason, phrases in _REFUSAL_WORDS.items()}
 
 
 class Console:
+    """The channel that prints, and needs no Hermes."""
+
     def send(self, text: str) -> Receipt:
         try:
             print(text, end="\n\n", flush=True)
         except (OSError, ValueError):
-            return Receipt("unknown", "console_closed")
-        return Receipt("sent")
+            return Receipt(Outcome.UNKNOWN, "console_closed")
+        return Receipt(Outcome.SENT)
 
 
 @frozen
 class HermesChannel:
+    """A chat that `hermes send` reaches. `target` is PLATFORM or PLATFORM:CHAT."""
+
     home: Home
     target: str
     timeout: float = 90
@@ -44,43 +83,52 @@ class HermesChannel:
     def send(self, text: str) -> Receipt:
         hermes = find_hermes(self.home)
         if hermes is None:
-            return Receipt("not_sent", "no_hermes")
+            return Receipt(Outcome.NOT_SENT, "no_hermes")
+        arguments = ("send", "--to", self.target, "--json")
         try:
-            done = hermes.run(
-                "send", "--to", self.target, "--json", text=text, timeout=self.timeout
-            )
+            done = hermes.run(*arguments, text=text, timeout=self.timeout)
         except subprocess.TimeoutExpired:
-            return Receipt("unknown", "timeout")
+            return Receipt(Outcome.UNKNOWN, "timeout")
         except (OSError, ValueError):
-            return Receipt("not_sent", "no_hermes")
+            return Receipt(Outcome.NOT_SENT, "no_hermes")
         return read_receipt(done.returncode, done.stdout)
 
 
 def open_channel(home: Home, target: str) -> Channel:
-    return Console() if target == CONSOLE else HermesChannel(home, target)
+    if target == CONSOLE:
+        return Console()
+    return HermesChannel(home, target)
 
 
 def read_receipt(status: int, output: str) -> Receipt:
-    answer = _answer(output)
-    if error := answer.get("error"):
-        for reason, pattern in REFUSALS.items():
-            if re.search(pattern, str(error), re.IGNORECASE):
-                return Receipt("not_sent", reason)
-        return Receipt("unknown", "send_failed")
+    """How far a message got, from the exit status and the output of `hermes send --json`."""
+    answer = _last_json_object(output)
+    if answer.get("error"):
+        return _receipt_for_error(str(answer["error"]))
     if answer.get("skipped"):
-        return Receipt("not_sent", "skipped")
+        return Receipt(Outcome.NOT_SENT, "skipped")
     if answer.get("success"):
-        return Receipt("sent", message_id=str(answer.get("message_id") or ""))
-    if status in (2, 126, 127):  # its arguments were refused, or a wrapper found no Hermes to start
-        return Receipt("not_sent", "no_hermes")
-    return Receipt("unknown", "no_answer")
+        message_id = answer.get("message_id") or ""
+        return Receipt(Outcome.SENT, message_id=str(message_id))
+    if status in NEVER_STARTED_STATUSES:
+        return Receipt(Outcome.NOT_SENT, "no_hermes")
+    return Receipt(Outcome.UNKNOWN, "no_answer")
 
 
-def _answer(output: str) -> dict[str, Any]:
-    """The last JSON object that starts a line: plugins may print around it."""
-    for start in reversed([found.start() for found in re.finditer(r"^\{", output, re.MULTILINE)]):
+def _receipt_for_error(error: str) -> Receipt:
+    for reason, pattern in REFUSALS.items():
+        if re.search(pattern, error, re.IGNORECASE):
+            return Receipt(Outcome.NOT_SENT, reason)
+    return Receipt(Outcome.UNKNOWN, "send_failed")
+
+
+def _last_json_object(output: str) -> dict[str, Any]:
+    """The last JSON object that starts a line. Hermes's plugins may print around it."""
+    openings = list(re.finditer(r"^\{", output, re.MULTILINE))
+    for opening in reversed(openings):
         try:
-            return dict(json.JSONDecoder().raw_decode(output, start)[0])
+            answer, _end = json.JSONDecoder().raw_decode(output, opening.start())
         except ValueError:
             continue
+        return dict(answer)
     return {}

@@ -1,10 +1,12 @@
-"""Hermes's scheduler. Its commands exit 0 when they fail, so each change is read back from its job file."""
+"""Hermes's scheduler.
+
+Its commands exit 0 when they fail, so each change is read back from its job file.
+"""
 
 import json
-from collections.abc import Callable
 from typing import Any
 
-from hermes_proactive.adapters.host.hermes import RETRY, Hermes
+from hermes_proactive.adapters.host.hermes import Hermes
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.values import frozen
@@ -14,69 +16,69 @@ Entry = dict[str, Any]  # one job, as Hermes stores it
 
 @frozen
 class CronJob:
+    """A script that Hermes should run on a schedule, with no agent and no delivery."""
+
     name: str
     schedule: str
     script: str
 
     def create_arguments(self) -> list[str]:
+        """The arguments of the `hermes` command that registers this job."""
         options = ["--name", self.name, "--script", self.script, "--no-agent", "--deliver", "local"]
         return ["cron", "create", self.schedule, *options]
 
     def is_met_by(self, entry: Entry) -> bool:
+        """Whether Hermes's entry is this job, neither edited nor paused."""
         wanted = {
             "name": self.name,
+            "schedule_display": self.schedule,
             "script": self.script,
             "no_agent": True,
             "deliver": "local",
             "enabled": True,
         }
-        return wanted.items() <= entry.items() and entry.get("schedule_display") == self.schedule
+        return wanted.items() <= entry.items()
 
 
 def registered(home: Home, name: str) -> list[Entry]:
     """Every job with this name: Hermes accepts duplicates."""
     path = home.root / "cron" / "jobs.json"
     try:
-        data = json.loads(path.read_bytes(), strict=False)
-        return [
-            entry
-            for entry in (data["jobs"] if isinstance(data, dict) else data)
-            if entry.get("name") == name
-        ]
+        entries = json.loads(path.read_bytes(), strict=False)
+        if isinstance(entries, dict):
+            entries = entries["jobs"]
+        return [entry for entry in entries if entry.get("name") == name]
     except FileNotFoundError:
         return []
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise Problem(
-            "cron_unreadable",
-            "cron/jobs.json is damaged.",
-            "Mend it until `hermes cron list` works.",
-        ) from error
+        raise Problem("cron_unreadable") from error
 
 
 def register(hermes: Hermes, job: CronJob) -> None:
-    entries = registered(hermes.home, job.name)
-    kept = next((entry for entry in entries if job.is_met_by(entry)), None)
-    for entry in entries:
-        if entry is not kept:
+    """Leave exactly one entry with the job's name, and that one as the job describes it."""
+    has_one = False
+    for entry in registered(hermes.home, job.name):
+        if job.is_met_by(entry) and not has_one:
+            has_one = True
+        else:
             remove(hermes, entry)
-    if kept is None:
-        _change(hermes, job.create_arguments(), job.name, lambda now: any(map(job.is_met_by, now)))
+    if not has_one:
+        _create(hermes, job)
 
 
 def remove(hermes: Hermes, entry: Entry) -> None:
-    arguments = ["cron", "remove", entry["id"]]
-    _change(
-        hermes,
-        arguments,
-        entry["name"],
-        lambda now: all(other["id"] != entry["id"] for other in now),
-    )
+    said = hermes.attempt("cron", "remove", entry["id"])
+    remaining = registered(hermes.home, entry["name"])
+    if any(other["id"] == entry["id"] for other in remaining):
+        raise _no_effect(hermes.home, "remove", entry["name"], said)
 
 
-def _change(
-    hermes: Hermes, arguments: list[str], name: str, worked: Callable[[list[Entry]], bool]
-) -> None:
-    said = hermes.tell(*arguments)
-    if not worked(registered(hermes.home, name)):
-        cause = f"`hermes cron {arguments[1]}` had no effect on {name} in {hermes.home.root}. Hermes said: {said}"
-        raise Problem("cron_failed", cause, RETRY)
+def _create(hermes: Hermes, job: CronJob) -> None:
+    said = hermes.attempt(*job.create_arguments())
+    entries = registered(hermes.home, job.name)
+    if not any(job.is_met_by(entry) for entry in entries):
+        raise _no_effect(hermes.home, "create", job.name, said)
+
+
+def _no_effect(home: Home, command: str, job_name: str, said: str) -> Problem:
+    return Problem("cron_failed", command=command, job=job_name, profile=home.root, said=said)

@@ -1,28 +1,34 @@
-"""`install.json`: where things are on this machine. Impersonal, and read by the launchers too."""
+"""`install.json`: where things are on this machine. Standard library only.
+
+The file is impersonal. The launchers and the plugin read it too, and a running gateway may still
+hold an earlier release's plugin, so a field keeps its name and its meaning.
+"""
 
 import json
-from dataclasses import asdict, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from hermes_proactive.adapters.private_files import write_private
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.values import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Facts:
-    """Replaced in one step, so that the interpreter and the code always change together."""
+    """What is installed. Replaced in one step, so that interpreter and code change together."""
 
-    home: str  # a copy of the profile elsewhere does not run
-    python: str
+    home: str  # the profile's folder; a copy of the profile elsewhere does not run
+    python: str  # the interpreter that runs the jobs
     code: str  # the folder that holds the package
-    hermes: str | None = None
+    hermes: str | None = None  # Hermes's executable
     skill: str | None = None  # the Hub's folder, which `code` was copied from
     command: str | None = None  # the short way to the command line
-    notice: dict[str, Any] = field(
-        default_factory=dict
-    )  # what a launcher needs when nothing else works
+    # What a launcher needs in order to tell the owner, when nothing else works.
+    notice: dict[str, Any] = field(default_factory=dict)
+
+    def belong_to(self, home: Home) -> bool:
+        """False in a clone of the profile, which has the original's file."""
+        return self.home == str(home.root)
 
 
 def facts_path(home: Home) -> Path:
@@ -30,15 +36,15 @@ def facts_path(home: Home) -> Path:
 
 
 def read_facts(home: Home) -> Facts | None:
-    """None when the file is missing or damaged: set-up writes it again."""
+    """What set-up recorded. None when the file is missing or damaged: set-up writes it again."""
+    names = [known.name for known in fields(Facts)]
     try:
-        data = json.loads(facts_path(home).read_bytes())
-        return Facts(
-            **{known.name: data[known.name] for known in fields(Facts) if known.name in data}
-        )
+        stored = json.loads(facts_path(home).read_bytes())
+        return Facts(**{name: stored[name] for name in names if name in stored})
     except (OSError, ValueError, TypeError):
         return None
 
 
 def write_facts(home: Home, facts: Facts) -> None:
-    write_private(facts_path(home), json.dumps(asdict(facts), indent=2).encode() + b"\n")
+    text = json.dumps(asdict(facts), indent=2) + "\n"
+    write_private(facts_path(home), text.encode())

@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
 from os import environ, pathsep
 from pathlib import Path
 from typing import Any
@@ -15,60 +14,84 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.values import frozen
 
-RETRY = "\nMend that, then run set-up again."
 NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+USUAL_TIMEOUT_SECONDS = 60
+QUOTED_OUTPUT_LENGTH = 400
+WRAPPER_HEAD_BYTES = 2000
+
+# The folder of a program that a wrapper script starts: /opt/venv/bin in `/opt/venv/bin/hermes`.
+_WRAPPED_FOLDER = re.compile(r"/[^\"'\n]*?/bin(?=/(?:hermes|python))")
 
 
 @frozen
 class Hermes:
+    """Hermes's executable, bound to one profile."""
+
     executable: str
     home: Home
 
     @property
     def profile(self) -> str:
-        """Always passed: without it, Hermes's sticky profile overrides HERMES_HOME."""
-        return self.home.root.name if self.home.root.parent.name == "profiles" else "default"
+        """The profile's name. Always passed, or Hermes's sticky profile overrides HERMES_HOME."""
+        if self.home.root.parent.name == "profiles":
+            return self.home.root.name
+        return "default"
 
     @property
     def python(self) -> str | None:
-        """Hermes's own interpreter: beside the executable, or beside the program that a wrapper script names."""
-        path = Path(self.executable).resolve()
-        with path.open("rb") as file:
-            named = re.findall(
-                r"/[^\"'\n]*?/bin(?=/(?:hermes|python))", file.read(2000).decode(errors="replace")
-            )
-        return shutil.which("python", path=pathsep.join([*named, str(path.parent)]))
+        """Hermes's own interpreter: beside the executable, or beside the program that it wraps."""
+        executable = Path(self.executable).resolve()
+        with executable.open("rb") as file:
+            head = file.read(WRAPPER_HEAD_BYTES).decode(errors="replace")
+        folders = _WRAPPED_FOLDER.findall(head)
+        folders.append(str(executable.parent))
+        return shutil.which("python", path=pathsep.join(folders))
 
     def command(self, *arguments: str) -> list[str]:
         return [self.executable, "-p", self.profile, *arguments]
 
     def run(
-        self, *arguments: str, text: str = "", timeout: float = 60
+        self, *arguments: str, text: str = "", timeout: float = USUAL_TIMEOUT_SECONDS
     ) -> subprocess.CompletedProcess[str]:
-        """Raises `OSError` if it never started, and `TimeoutExpired`. Exit 0 proves nothing: check the effect."""
-        return self.start(self.command(*arguments), text, timeout)
+        """Run one of Hermes's commands, with `text` on its standard input.
 
-    def tell(self, *arguments: str) -> str:
-        """Run a command whose effect the caller checks. Returns what Hermes said, for when there was none."""
+        Raises `OSError` if it never started, and `TimeoutExpired`. Exit 0 proves nothing.
+        """
+        return self._run_program(self.command(*arguments), text, timeout)
+
+    def attempt(self, *arguments: str) -> str:
+        """Run a command whose effect the caller checks.
+
+        Returns the end of what Hermes said, to be shown if there was no effect.
+        """
         try:
             done = self.run(*arguments)
         except (OSError, subprocess.TimeoutExpired) as error:
             return str(error)
-        return f"{done.stdout}\n{done.stderr}".strip()[-400:] or "nothing"
+        said = f"{done.stdout}\n{done.stderr}".strip()
+        return said[-QUOTED_OUTPUT_LENGTH:] or "nothing"
 
-    def ask(self, code: str, text: str = "", timeout: float = 60) -> Any:
-        """Run `code` in Hermes's Python. Returns the JSON that it printed last, or None after any failure."""
-        with suppress(OSError, subprocess.TimeoutExpired, ValueError, IndexError):
-            return json.loads(
-                self.start(
-                    [self.python or "", "-P", "-c", code], text, timeout
-                ).stdout.splitlines()[-1]
-            )
-        return None
+    def run_python(self, code: str, text: str = "", timeout: float = USUAL_TIMEOUT_SECONDS) -> Any:
+        """Run `code` in Hermes's Python. Returns the JSON that it printed last, or else None."""
+        try:
+            python = self.python
+            if python is None:
+                return None
+            done = self._run_program([python, "-P", "-c", code], text, timeout)
+            last_line = done.stdout.splitlines()[-1]
+            return json.loads(last_line)
+        except (OSError, subprocess.TimeoutExpired, ValueError, IndexError):
+            return None
 
-    def start(
-        self, command: list[str], text: str = "", timeout: float = 60
+    def _run_program(
+        self, command: list[str], text: str, timeout: float
     ) -> subprocess.CompletedProcess[str]:
+        variables = {
+            **environ,
+            "HERMES_HOME": str(self.home.root),
+            "PYTHONIOENCODING": "utf-8",
+            "NO_COLOR": "1",
+        }
         return subprocess.run(
             command,
             input=text,
@@ -76,33 +99,39 @@ class Hermes:
             encoding="utf-8",
             errors="replace",
             timeout=timeout,
-            env={
-                **environ,
-                "HERMES_HOME": str(self.home.root),
-                "PYTHONIOENCODING": "utf-8",
-                "NO_COLOR": "1",
-            },
+            env=variables,
             creationflags=NO_WINDOW,
         )
 
 
 def find_hermes(home: Home, given: str | None = None) -> Hermes | None:
-    """The executable that the owner names, else the recorded one, else one on PATH or where its installer puts it."""
+    """The executable that the owner names, or else the first in one of the usual places."""
     if given:
-        if found := shutil.which(str(Path(given).expanduser())):
-            return Hermes(str(Path(found).absolute()), home)
-        raise Problem(
-            "no_hermes",
-            f"{given} is not a program that can be run.",
-            "Give --hermes the path of `hermes`.",
-        )
-    facts = read_facts(home)
-    folders = (Path(sys.executable).parent, Path.home() / ".local" / "bin")
-    for candidate in (
-        facts and facts.hermes,
-        "hermes",
-        *(str(folder / "hermes") for folder in folders),
-    ):
-        if candidate and (found := shutil.which(candidate)):
-            return Hermes(str(Path(found).absolute()), home)
+        hermes = _hermes_at(str(Path(given).expanduser()), home)
+        if hermes is None:
+            raise Problem("no_hermes-not_a_program", path=given)
+        return hermes
+    for place in _usual_places(home):
+        hermes = _hermes_at(place, home)
+        if hermes:
+            return hermes
     return None
+
+
+def _usual_places(home: Home) -> list[str]:
+    """The recorded executable, PATH, our own interpreter's folder, and the installer's place."""
+    places = []
+    facts = read_facts(home)
+    if facts and facts.hermes:
+        places.append(facts.hermes)
+    places.append("hermes")
+    places.append(str(Path(sys.executable).parent / "hermes"))
+    places.append(str(Path.home() / ".local" / "bin" / "hermes"))
+    return places
+
+
+def _hermes_at(place: str, home: Home) -> Hermes | None:
+    executable = shutil.which(place)
+    if executable is None:
+        return None
+    return Hermes(str(Path(executable).absolute()), home)

@@ -53,7 +53,7 @@ def _stop_jobs(home: Home) -> None:
 def purge(home: Home) -> Iterator[str]:
     """Yields what went. The state folder goes last, so that after a failure this can be run again."""
     from hermes_proactive.app.learning.projection import withdraw
-    from hermes_proactive.install.jobs import uninstall
+    from hermes_proactive.install.uninstall import uninstall
 
     binding = own_secrets(home)
     try:

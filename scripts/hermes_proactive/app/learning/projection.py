@@ -1,7 +1,7 @@
 """Keep Hermes's memory in line with the kept facts."""
 
 from hermes_proactive.adapters.host.facts import read_facts
-from hermes_proactive.adapters.host.inner import MARK, our_entries, write_entry
+from hermes_proactive.adapters.host.memory import MARK, our_entries, write_entry
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
