@@ -56,3 +56,10 @@ def words_in_any_language(topic: str, name: str) -> tuple[str, ...]:
     for code in language_codes():
         found.extend(words(code, topic).get(name, ()))
     return tuple(found)
+
+
+def pattern_for_any(topic: str, name: str) -> str:
+    """A pattern that matches any entry, in any language, of a list of regular expressions."""
+    entries = dict.fromkeys(words_in_any_language(topic, name))
+    never_matches = "(?!)"
+    return f"(?:{'|'.join(entries) or never_matches})"

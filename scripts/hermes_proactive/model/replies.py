@@ -48,6 +48,11 @@ class Request:
             return Actor.OWNER
         return Actor.AGENT
 
+    @property
+    def bare_text(self) -> str:
+        """The text without the spaces and the full stop around it."""
+        return self.text.strip(" .!。")
+
 
 @frozen
 class Answer:

@@ -1,19 +1,16 @@
 """The words of a reply in every language, from each one's `words/replies.toml`."""
 
-from hermes_proactive.model.languages import language_codes, words, words_in_any_language
+from hermes_proactive.model.languages import language_codes, pattern_for_any, words
 from hermes_proactive.model.verbs import Verb
 
 _TOPIC = "replies"
-_NEVER_MATCHES = "(?!)"
 _FULL_WIDTH_OFFSET = 0xFEE0  # from "!" to its full-width form, and so on up to "~"
 _PLAIN_PUNCTUATION = {"’": "'", "。": ".", "、": ",", "\u3000": " ", "\xa0": " "}
 
 
 def any_of(name: str) -> str:
     """A pattern that matches any entry of one word list, in any language."""
-    entries = dict.fromkeys(words_in_any_language(_TOPIC, name))
-    alternatives = "|".join(entries) or _NEVER_MATCHES
-    return f"(?:{alternatives})"
+    return pattern_for_any(_TOPIC, name)
 
 
 def _plain_characters() -> dict[int, str]:
