@@ -38,7 +38,8 @@ def hermes(tmp_path_factory):
             "--mail",
             write_thread(folder / "m"),
         ]
-        # Set up for the console and joined to Hermes by hand: it is quicker, and no job runs by itself.
+        # Set up for the console and joined to Hermes by hand: it is quicker, and no job runs by
+        # itself.
         hermes.proactive("setup", "--yes", *options, "--channel", "console")
         home, config = Home(hermes.home), hermes.home / "config.yaml"
         update_settings(home.config, {"digest.at": "20:00", "channel": "telegram"})

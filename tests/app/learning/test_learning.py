@@ -211,7 +211,8 @@ WEEKEND = [step("04 15:00", machine="asleep"), step("08 08:30", machine="awake")
     [
         (
             [],
-            "promises kept 0, slipped 1; still open with Priya; I wrote 2 times, and you acted on none",
+            "promises kept 0, slipped 1; still open with Priya; "
+            "I wrote 2 times, and you acted on none",
         ),
         (
             [step("04 14:10", say="done {m1}")],

@@ -152,7 +152,10 @@ class Installed:
 
     def ask(self, expression):
         """Evaluate it in Hermes's Python, with its memory loaded as `store`."""
-        load = "import json; from tools.memory_tool import load_on_disk_store; store = load_on_disk_store()"
+        load = (
+            "import json; from tools.memory_tool import load_on_disk_store; "
+            "store = load_on_disk_store()"
+        )
         output = self.hermes.call(
             self.hermes.python, "-P", "-c", f"{load}; print(json.dumps({expression}))"
         ).stdout

@@ -16,9 +16,22 @@ def read(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["done 7", "Done #7.", " DONE 7 thanks!", "done: 7 ✅️", "/nudge@bot done 7", "7 done", "C’est fait 7", "termine 7",
-     "완료 7", "7번 완료", "완료7", "完成7。", "完成　７"],
-)  # fmt: skip
+    [
+        "done 7",
+        "Done #7.",
+        " DONE 7 thanks!",
+        "done: 7 ✅️",
+        "/nudge@bot done 7",
+        "7 done",
+        "C’est fait 7",
+        "termine 7",
+        "완료 7",
+        "7번 완료",
+        "완료7",
+        "完成7。",
+        "完成　７",
+    ],
+)
 def test_done_however_it_is_typed(text):
     assert read(text) == [("done", (7,), "")]
 
@@ -63,9 +76,24 @@ def test_a_code_in_any_case(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "yes", "ok", "why is the sky blue", "done 3 things today", "go home", "go to 2027", "sleep on it", "/nudges",
-     "add 2 eggs", "pause", "done 4\nand what is the weather?", "keeper 1", "왜 그래?", "为什么天是蓝的"],
-)  # fmt: skip
+    [
+        "",
+        "yes",
+        "ok",
+        "why is the sky blue",
+        "done 3 things today",
+        "go home",
+        "go to 2027",
+        "sleep on it",
+        "/nudges",
+        "add 2 eggs",
+        "pause",
+        "done 4\nand what is the weather?",
+        "keeper 1",
+        "왜 그래?",
+        "为什么天是蓝的",
+    ],
+)
 def test_ordinary_talk_is_no_command(text):
     assert parse(text) == []
 
