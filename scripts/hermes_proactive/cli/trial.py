@@ -2,26 +2,30 @@
 
 import json
 import sys
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 import click
-from click import ClickException, argument, echo, option
+from click import argument, echo, option
 from tzlocal import get_localzone_name
 
 from hermes_proactive.adapters.config_file import parse_settings
-from hermes_proactive.app.scan import scan
+from hermes_proactive.app.scan import Scanned, scan
 from hermes_proactive.cli.common import cli, emit, json_option, warn
 from hermes_proactive.install.bundle import export
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.items import Item
+from hermes_proactive.model.letters import Analysis
 from hermes_proactive.model.people import Owner
 from hermes_proactive.model.shipped import PACKAGE
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.rehearse import tally
-from hermes_proactive.replay.scenario import load_scenario
+from hermes_proactive.replay.scenario import Scenario, load_scenario
 from hermes_proactive.replay.transcript import transcript
-from hermes_proactive.rules import reading
+from hermes_proactive.rules.reading import reader
 from hermes_proactive.rules.wording.neutral import visible
+
+_MOST_UNREADABLE_NAMED = 50
 
 
 @cli.command()
@@ -32,12 +36,15 @@ def demo() -> None:
     with staged(scenario) as player:
         player.play()
         echo("\n".join(transcript(player.stage)))
+    messages = tally(player.stage.lines)
+    echo(f"\n{_count_new_mails(scenario)} mails in; {messages}. No model was called.")
+    echo("Try it on your own mail, storing nothing: hermes-proactive scan PATH --me ADDRESS")
+
+
+def _count_new_mails(scenario: Scenario) -> int:
+    """How many mails arrive during a scenario, apart from its history."""
     start = scenario.utc(scenario.start)
-    mails = sum(1 for step in scenario.steps if step.mail and scenario.utc(step.at) >= start)
-    echo(
-        f"\n{mails} mails in; {tally(player.stage.lines)}. "
-        "No model was called.\nTry it on your own mail, storing nothing: hermes-proactive scan PATH --me ADDRESS"
-    )
+    return sum(1 for step in scenario.steps if step.mail and scenario.utc(step.at) >= start)
 
 
 @cli.command()
@@ -47,14 +54,12 @@ def replay(file: Path, as_json: bool) -> None:
     """Run a scenario on a virtual clock, in a throw-away profile."""
     with staged(load_scenario(file)) as player:
         player.play()
+        stage = player.stage
         if as_json:
-            for line in player.stage.lines:
-                emit(player.stage.as_json(line))
+            for line in stage.lines:
+                emit(stage.as_json(line))
         else:
-            echo("\n".join(transcript(player.stage)))
-
-
-FAULTS_NAMED = 50
+            echo("\n".join(transcript(stage)))
 
 
 @cli.command()
@@ -77,42 +82,59 @@ def scan_command(
     as_json: bool,
 ) -> None:
     """List what is open in mail and calendar files. Stores nothing."""
-    settings = parse_settings(
-        {"me": me, "timezone": timezone or get_localzone_name() or "UTC"}, origin="Options"
-    )
-    try:
-        moment = datetime.fromisoformat(now) if now else datetime.now(UTC)
-    except ValueError as error:
-        raise click.BadParameter("write it like 2027-03-10T12:00", param_hint="--now") from error
-    result = scan(
-        paths,
-        settings,
-        (moment if moment.tzinfo else moment.replace(tzinfo=settings.zone)).astimezone(UTC),
-    )
+    timezone = timezone or get_localzone_name() or "UTC"
+    settings = parse_settings({"me": me, "timezone": timezone}, origin="Options")
+    result = scan(paths, settings, _read_now(now, settings.zone))
     for item, summary in result.items:
         if as_json:
-            start = item.start.astimezone(settings.zone) if item.start else None
-            due = item.due or start
-            line = {
-                "kind": item.kind,
-                "about": item.about,
-                "due": due and due.isoformat(),
-                "summary": summary,
-            }
-            emit(line | {"quote": item.quote, "confidence": round(item.confidence, 2)})
-        else:
-            echo(summary + (f"\n    “{visible(item.quote)}”" if item.quote else ""))
-    for fault in result.unreadable[:FAULTS_NAMED]:
-        echo(visible(f"Unreadable: {fault.name}: {fault.reason}"), err=True)
-    counts = (
-        f"{result.mails} mails and {result.events} events read, {len(result.unreadable)} unreadable"
+            emit(_item_as_json(item, summary, settings.zone))
+            continue
+        echo(summary)
+        if item.quote:
+            echo(f"    “{visible(item.quote)}”")
+    _report_what_was_read(result)
+
+
+def _read_now(text: str | None, zone: tzinfo) -> datetime:
+    """The moment that `--now` names, in UTC. Without an offset it is in the owner's zone."""
+    if not text:
+        return datetime.now(UTC)
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError as error:
+        raise click.BadParameter("write it like 2027-03-10T12:00", param_hint="--now") from error
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=zone)
+    return moment.astimezone(UTC)
+
+
+def _item_as_json(item: Item, summary: str, zone: tzinfo) -> dict[str, object]:
+    due = None
+    if item.due:
+        due = item.due.isoformat()
+    elif item.start:
+        due = item.start.astimezone(zone).isoformat()
+    return {
+        "kind": item.kind,
+        "about": item.about,
+        "due": due,
+        "summary": summary,
+        "quote": item.quote,
+        "confidence": round(item.confidence, 2),
+    }
+
+
+def _report_what_was_read(result: Scanned) -> None:
+    """Give the counts on standard error, and fail if nothing at all could be read."""
+    for unreadable in result.unreadable[:_MOST_UNREADABLE_NAMED]:
+        echo(visible(f"Unreadable: {unreadable.name}: {unreadable.reason}"), err=True)
+    echo(
+        f"{result.mails} mails and {result.events} events read, "
+        f"{len(result.unreadable)} unreadable; {len(result.items)} open.",
+        err=True,
     )
-    echo(f"{counts}; {len(result.items)} open.", err=True)
     if result.unreadable and not (result.mails or result.events):
-        raise ClickException("Nothing could be read. Give mbox, Maildir, .eml or .ics files.")
-
-
-_EXAMPLE = 'Give one JSON object a line, such as {"text": "Send it by Friday?", "sent_at": "2027-03-01T10:00+01:00"}.'
+        raise Problem("nothing_scanned")
 
 
 @cli.command()
@@ -120,46 +142,75 @@ _EXAMPLE = 'Give one JSON object a line, such as {"text": "Send it by Friday?", 
 def analyze(as_json: bool) -> None:
     """Show what the reader finds in texts.
 
-    Reads JSON Lines {"text", "sent_at"} from standard input, and answers each with the sender's own words, whether
-    they ask or promise something, and the future day that they name.
+    Reads JSON Lines {"text", "sent_at"} from standard input, and answers each with the sender's
+    own words, whether they ask or promise something, and the future day that they name.
     """
-    owner = Owner(frozenset(), "UTC")
-    for number, line in enumerate(sys.stdin.buffer, 1):
+    owner = Owner(addresses=frozenset(), timezone="UTC")
+    for number, line in enumerate(sys.stdin.buffer, start=1):
         if not line.strip():
             continue
-        found = reading.analyze(*_parse(line, number), owner)
-        due = found.due.isoformat() if found.due else None
-        acts = {"request": found.request, "promise": found.promise}
-        does = " and ".join(filter(acts.get, acts)) or "no request or promise"
-        text = f"{number}: {does}, due {due}" if due else f"{number}: {does}"
-        emit({"own_text": found.own_text, **acts, "due": due} if as_json else text)
+        text, sent_at = _read_line(line, number)
+        analysis = reader.analyze(text, sent_at, owner)
+        if as_json:
+            emit(_analysis_as_json(analysis))
+        else:
+            emit(f"{number}: {_describe(analysis)}")
 
 
-def _parse(line: bytes, number: int) -> tuple[str, datetime]:
-    def refuse(cause: str) -> Problem:
-        return Problem("analyze.input", f"Line {number} {cause}.", _EXAMPLE)
-
+def _read_line(line: bytes, number: int) -> tuple[str, datetime]:
+    """The text and the time in one line of input. A time with no offset is this machine's."""
     try:
         row = json.loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        raise refuse("is not UTF-8") from error
+        raise Problem("bad_line-encoding", number=number) from error
     except (ValueError, RecursionError) as error:
-        raise refuse("is not JSON") from error
+        raise Problem("bad_line-json", number=number) from error
     if not isinstance(row, dict) or not isinstance(row.get("text"), str):
-        raise refuse('has no "text"')
+        raise Problem("bad_line-text", number=number)
+
     try:
         sent_at = datetime.fromisoformat(row["sent_at"])
-        return row["text"], sent_at if sent_at.tzinfo else sent_at.astimezone()
+        if sent_at.tzinfo is None:
+            sent_at = sent_at.astimezone()
     except (KeyError, TypeError, ValueError, OverflowError) as error:
-        raise refuse('has no ISO date and time in "sent_at"') from error
+        raise Problem("bad_line-time", number=number) from error
+    return row["text"], sent_at
+
+
+def _analysis_as_json(analysis: Analysis) -> dict[str, object]:
+    due = None
+    if analysis.due:
+        due = analysis.due.isoformat()
+    return {
+        "own_text": analysis.own_text,
+        "request": analysis.request,
+        "promise": analysis.promise,
+        "due": due,
+    }
+
+
+def _describe(analysis: Analysis) -> str:
+    """An analysis in a few words, such as "request, due 2027-03-05"."""
+    acts = []
+    if analysis.request:
+        acts.append("request")
+    if analysis.promise:
+        acts.append("promise")
+    description = " and ".join(acts) or "no request or promise"
+    if analysis.due:
+        return f"{description}, due {analysis.due.isoformat()}"
+    return description
 
 
 @cli.command()
 @argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 def bundle(folder: Path) -> None:
-    """Write what the Skills Hub delivers, and contract.json, to a new folder: for a tap or optional-skills."""
+    """Write what the Skills Hub delivers, and contract.json, to a new folder.
+
+    That folder suits a tap or optional-skills.
+    """
     if folder.exists() and any(folder.iterdir()):
-        raise Problem("not_empty", f"{folder} is not empty.", "Name a new or empty folder.")
+        raise Problem("not_empty-bundle", folder=folder)
     names = export(folder)
     size = sum((folder / name).stat().st_size for name in names)
     echo(f"Wrote {len(names)} files, {size // 1024} KB, to {folder}.")

@@ -13,9 +13,9 @@ from hermes_proactive.app.presence import history
 from hermes_proactive.app.replies.inbox import sections
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import is_fresh
+from hermes_proactive.model.decisions import HOLD_REASONS
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.items import Item
-from hermes_proactive.replay.transcript import HELD
 from hermes_proactive.rules.schedule import DAY, Schedule
 from hermes_proactive.rules.wording.lines import show_stored, summary
 from hermes_proactive.rules.wording.voice import Voice
@@ -74,7 +74,9 @@ class View:
                 message.counted and post.state in used,
             )
         for logged in store.decisions.since(start):
-            if logged.decision.reason in HELD and (item := store.items.get(logged.item or 0)):
+            if logged.decision.reason in HOLD_REASONS and (
+                item := store.items.get(logged.item or 0)
+            ):
                 voice = Voice(self.schedule, logged.at)
                 yield Row(
                     logged.at.astimezone(zone),

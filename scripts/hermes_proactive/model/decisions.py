@@ -49,6 +49,29 @@ class Reason(StrEnum):
     EMPTY_DIGEST = auto()
 
 
+# The reasons that are shown as having kept back something that was otherwise ready.
+HOLD_REASONS = frozenset(
+    {
+        Reason.QUIET_HOURS,
+        Reason.PAUSED,
+        Reason.ASLEEP,
+        Reason.BUDGET,
+        Reason.COOLDOWN,
+        Reason.MEETING,
+        Reason.BUSY,
+        Reason.AWAY,
+        Reason.OUT_OF_OFFICE,
+        Reason.STRANGER,
+        Reason.DOUBTFUL,
+        Reason.LOW_TRUST,
+        Reason.MUTED,
+        Reason.BACKLOG,
+        Reason.STALE_SOURCE,
+        Reason.DIGEST_FULL,
+    }
+)
+
+
 @frozen
 class Decision:
     """A reason, and when it ends if that is known."""

@@ -1,79 +1,101 @@
-"""Play a scenario minute by minute, starting each job as cron would."""
+"""Playing a scenario minute by minute, with each job started as cron would start it."""
 
 import tempfile
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import timedelta
 from pathlib import Path
 
 from hermes_proactive.jobs import run_job
-from hermes_proactive.replay.owner import Chat, Desk
+from hermes_proactive.replay.chat import Chat
+from hermes_proactive.replay.desk import Desk
 from hermes_proactive.replay.scenario import Scenario, Step
 from hermes_proactive.replay.stage import Stage
 from hermes_proactive.replay.writer import attach_writer
-from hermes_proactive.rules.schedule import minutes
+
+MINUTE = timedelta(minutes=1)
+SYNC_EVERY_MINUTES = 5
+_DREAM_MINUTE = 17  # of each hour
 
 
 class Player:
+    """Moves a stage's clock, applies the steps that are due, and runs the jobs."""
+
     def __init__(self, stage: Stage) -> None:
+        scenario = stage.scenario
         self.stage = stage
         self.awake = True
-        self.chat, self.desk = Chat(stage), Desk(stage)
-        self._unread: deque[Step] = deque()  # what the owner wrote while the machine slept
-        attach_writer(stage)
-        scenario = stage.scenario
+        self.chat = Chat(stage)
+        self.desk = Desk(stage)
         self._steps = deque(sorted(scenario.steps, key=lambda step: scenario.utc(step.at)))
-        self._started = False
+        self._unread: deque[Step] = deque()  # what the owner wrote while the machine slept
+        self._has_synced = False
+        attach_writer(stage)
+
+    def play(self) -> None:
+        """Play from the stage's present time to the scenario's end."""
+        stage = self.stage
+        end = stage.scenario.utc(stage.scenario.end)
+        while stage.now <= end:
+            self.minute()
+            stage.now += MINUTE
+        stage.now = end
+
+    def minute(self) -> None:
+        """Do all that is due at the stage's present time."""
+        stage = self.stage
+        while self._steps and stage.scenario.utc(self._steps[0].at) <= stage.now:
+            self.apply(self._steps.popleft())
+        if self.awake:
+            self._run_jobs()
 
     def apply(self, step: Step) -> None:
+        """Let one step happen now."""
         stage = self.stage
         if step.mail:
             stage.add_mail(step.mail, stage.scenario.utc(step.at))
         if step.event:
             stage.put_event(step.event)
+        if "presence" in step.model_fields_set:  # a null there means that the signal is lost
+            self.desk.set(step.presence)
+        self._switch_edges(step)
+
+        if step.say is not None:
+            self._unread.append(step)
+        while self.awake and self._unread:
+            self.chat.say(self._unread.popleft())
+
+    def _switch_edges(self, step: Step) -> None:
+        """Turn the machine, the mailboxes, the channel or the writer off or on."""
+        stage = self.stage
         if step.machine:
             self.awake = step.machine == "awake"
         if step.mailbox:
             for mailbox in stage.mailboxes.values():
                 mailbox.up = step.mailbox == "up"
-        if "presence" in step.model_fields_set:
-            self.desk.set(step.presence)
-        if step.say is not None:
-            self._unread.append(step)
-        stage.channel = step.channel or stage.channel
-        stage.writer = step.writer or stage.writer
-        while self.awake and self._unread:
-            self.chat.say(self._unread.popleft())
+        if step.channel:
+            stage.channel = step.channel
+        if step.writer:
+            stage.writer = step.writer
 
-    def minute(self) -> None:
-        stage = self.stage
-        while self._steps and stage.scenario.utc(self._steps[0].at) <= stage.now:
-            self.apply(self._steps.popleft())
-        if self.awake:
-            self._jobs()
-
-    def _jobs(self) -> None:
-        runtime, now = self.stage.runtime, self.stage.now
+    def _run_jobs(self) -> None:
+        runtime = self.stage.runtime
+        now = self.stage.now
         self.desk.snapshot()
-        if now.minute % 5 == 0 or not self._started:
+        if now.minute % SYNC_EVERY_MINUTES == 0 or not self._has_synced:
             run_job(runtime, "sync")
-        self._started = True
-        if now.minute == 17:
+            self._has_synced = True
+        if now.minute == _DREAM_MINUTE:
             run_job(runtime, "dream")
         for job in ("gate", "deliver"):
             if runtime.turns.is_due(job, now):
                 run_job(runtime, job)
 
-    def play(self) -> None:
-        end = self.stage.scenario.utc(self.stage.scenario.end)
-        while self.stage.now <= end:
-            self.minute()
-            self.stage.now += minutes(1)
-        self.stage.now = end
-
 
 @contextmanager
 def staged(scenario: Scenario) -> Iterator[Player]:
+    """A player at the scenario's start, in a profile that is deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix="proactive-replay-") as folder:
         stage = Stage(scenario, Path(folder))
         with closing(stage.runtime.store):

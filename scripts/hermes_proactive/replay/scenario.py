@@ -1,11 +1,18 @@
-"""The scenario file."""
+"""The scenario file: an owner, a stretch of time, and what happens in it."""
 
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from hermes_proactive.adapters.config_file import explain, parse_settings, read_json
 from hermes_proactive.model.errors import Problem
@@ -16,39 +23,54 @@ from hermes_proactive.model.settings.types import Email, Zone, one_or_many
 MAX_BYTES = 50_000_000
 MAX_DAYS = 400
 
+_DATE_LENGTH = len("2027-03-01")
 
-def _moment(value: object) -> object:
+
+def _read_moment(value: object) -> object:
+    """Read ISO text as a time. Anything else is left for pydantic to judge."""
+    if not isinstance(value, str):
+        return value
     try:
-        return datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
+        return datetime.fromisoformat(value.strip())
     except ValueError as error:
         raise ValueError(f'{value!r} is not a time; write it like "2027-03-01T09:00"') from error
 
 
-def _day_or_moment(value: object) -> object:
-    moment = _moment(value)
-    return (
-        moment.date() if isinstance(moment, datetime) and len(str(value).strip()) <= 10 else moment
-    )
+def _read_day_or_moment(value: object) -> object:
+    """Read ISO text as a time, or as a day if it has no time of day."""
+    moment = _read_moment(value)
+    if isinstance(moment, datetime) and len(str(value).strip()) <= _DATE_LENGTH:
+        return moment.date()
+    return moment
 
 
 People = Annotated[tuple[str, ...], BeforeValidator(one_or_many)]
-Moment = Annotated[datetime, Field(strict=True), BeforeValidator(_moment)]
-DayOrMoment = Annotated[datetime | date, Field(union_mode="smart"), BeforeValidator(_day_or_moment)]
+Moment = Annotated[datetime, Field(strict=True), BeforeValidator(_read_moment)]
+DayOrMoment = Annotated[
+    datetime | date,
+    Field(union_mode="smart"),
+    BeforeValidator(_read_day_or_moment),
+]
+# A link that is down refuses. A lossy one does what it is asked, but its answer is lost.
 Link = Literal["up", "down", "lossy"]
 
 
 class _Part(BaseModel):
+    """A part of a scenario. A key that it does not know is an error."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class MailStep(_Part):
+    """A mail that arrives, or that the owner writes."""
+
     id: str
     sender: str = Field(alias="from")
     to: People
     subject: str = ""
     body: str = ""
     cc: People = ()
-    reply_to: str | None = None
+    reply_to: str | None = None  # the id of the mail that it answers
     headers: dict[str, str] = {}
     draft: bool = False
     html: bool = False
@@ -56,6 +78,8 @@ class MailStep(_Part):
 
 
 class EventStep(_Part):
+    """An event that is put in a calendar, in place of any with the same id."""
+
     id: str
     title: str = ""
     start: DayOrMoment
@@ -72,12 +96,16 @@ class EventStep(_Part):
 
 
 class PresenceStep(_Part):
+    """What the owner does at their desk, until the next such step."""
+
     app: str = ""
     idle: bool = False
     remote: bool = False
 
 
 class Step(_Part):
+    """What happens at one moment."""
+
     at: Moment
     mail: MailStep | None = None
     event: EventStep | None = None
@@ -92,6 +120,8 @@ class Step(_Part):
 
 
 class Scenario(_Part):
+    """A whole scenario. Its times are local, and steps before `start` are history."""
+
     me: Annotated[tuple[Email, ...], BeforeValidator(one_or_many), Field(min_length=1)]
     timezone: Zone
     start: Moment
@@ -100,15 +130,19 @@ class Scenario(_Part):
     steps: tuple[Step, ...] = ()
     area: str = ""
     about: str = ""
-    expect: Any = None
+    expect: Any = None  # for whoever checks the result; a replay ignores it
 
     @model_validator(mode="after")
-    def _holds_together(self) -> Self:
-        if not 0 <= (self.utc(self.end) - self.utc(self.start)).days < MAX_DAYS:
+    def _check_length(self) -> Self:
+        length = self.utc(self.end) - self.utc(self.start)
+        if not 0 <= length.days < MAX_DAYS:
             raise ValueError(f'"end" must come after "start", and within {MAX_DAYS} days of it')
-        mails = [step.mail for step in self.steps if step.mail]
-        ids = {mail.id for mail in mails}
-        for mail in mails:
+        return self
+
+    @model_validator(mode="after")
+    def _check_mails(self) -> Self:
+        ids = {mail.id for mail in self.mails}
+        for mail in self.mails:
             if mail.reply_to and mail.reply_to not in ids:
                 raise ValueError(
                     f'mail "{mail.id}" replies to "{mail.reply_to}", which is not a mail here'
@@ -119,19 +153,29 @@ class Scenario(_Part):
                 )
         return self
 
-    def utc(self, local: datetime) -> datetime:
-        return (
-            local if local.tzinfo else local.replace(tzinfo=ZoneInfo(self.timezone))
-        ).astimezone(UTC)
+    @property
+    def mails(self) -> list[MailStep]:
+        return [step.mail for step in self.steps if step.mail]
+
+    @property
+    def events(self) -> list[EventStep]:
+        return [step.event for step in self.steps if step.event]
+
+    def utc(self, moment: datetime) -> datetime:
+        """One of the scenario's times in UTC."""
+        if moment.tzinfo is None:
+            moment = moment.replace(tzinfo=ZoneInfo(self.timezone))
+        return moment.astimezone(UTC)
 
     def settings(self) -> Settings:
-        return parse_settings(
-            {**self.config, "me": self.me, "timezone": self.timezone}, "The scenario's config"
-        )
+        """The settings of the scenario's owner. Raises `Problem` if they are not valid."""
+        values = {**self.config, "me": self.me, "timezone": self.timezone}
+        return parse_settings(values, "The scenario's config")
 
 
 def load_scenario(path: Path) -> Scenario:
+    """Read a scenario file. Raises `Problem` with what is wrong in it."""
     try:
         return Scenario.model_validate(read_json(path, MAX_BYTES))
     except ValidationError as error:
-        raise Problem("bad_scenario", f"{path.name}: {explain(Scenario, error)}") from error
+        raise Problem("bad_scenario", file=path.name, reason=explain(Scenario, error)) from error

@@ -195,7 +195,8 @@ from hermes_proactive.model.sources import Pull
 from hermes_proactive.adapters.sources.files.source import calendar_files
 time.time = lambda: 0
 source = calendar_files(Path({str(tmp_path)!r}), {ME!r}, {OWNER!r}, 7)
-print(list(source.pull(Pull({synced(tmp_path).cursor!r}, {NOW!r}, set))), "icalendar" in sys.modules)
+batches = list(source.pull(Pull({synced(tmp_path).cursor!r}, {NOW!r}, set)))
+print(batches, "icalendar" in sys.modules)
 """
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[] False"

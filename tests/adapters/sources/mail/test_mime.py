@@ -56,7 +56,10 @@ def test_subjects(subject):
 
 
 def test_addresses_and_parents():
-    fields = b'To: =?utf-8?q?Roy=2C_Zo=C3=A9?= <Zoe@X.org>; "Li, Wei" <wei@x.org>\nCc: undisclosed-recipients:;\n'
+    fields = (
+        b'To: =?utf-8?q?Roy=2C_Zo=C3=A9?= <Zoe@X.org>; "Li, Wei" <wei@x.org>\n'
+        b"Cc: undisclosed-recipients:;\n"
+    )
     envelope = parse_mail(
         HEAD + fields + b"References: <a@x>\n <b@x>\nIn-Reply-To: <b@x> (Zoe)\n\n"
     ).envelope
@@ -84,7 +87,8 @@ def test_a_files_time_never_overrules_the_date():
 def test_flowed_text_is_joined_within_its_quote_depth():
     raw = (
         HEAD
-        + b"Content-Type: text/plain; format=flowed\n\nSend it by \nFriday.\n> old \n> text \nnew\n-- \nP"
+        + b"Content-Type: text/plain; format=flowed\n\n"
+        + b"Send it by \nFriday.\n> old \n> text \nnew\n-- \nP"
     )
     assert parse_mail(raw).text == "Send it by Friday.\n> old text \nnew\n-- \nP"
 
