@@ -1,4 +1,7 @@
-"""Keys and tokens: in the OS keyring, or in owner-only files outside the profile."""
+"""Keys and tokens: in the OS keyring, or in owner-only files outside the profile.
+
+`keyring` is imported where it is used, because it is slow to load and most servers go without.
+"""
 
 import shutil
 from collections.abc import Iterator
@@ -10,9 +13,10 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.values import frozen
 
-KEYRING = "keyring"
+KEYRING = "keyring"  # a place for secrets; any other is an absolute folder
 SERVICE = "hermes-proactive"
-_INDEX = "names"  # a keyring cannot be listed, so each profile notes what it put there
+_INDEX = "names"  # a keyring cannot be listed, so each profile notes here what it put there
+_TRIAL = "trial"
 
 
 @contextmanager
@@ -20,56 +24,67 @@ def _reaching_keyring() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # each backend raises its own platform's errors
-        raise Problem(
-            "keyring_unreachable",
-            f"The OS keyring is locked or cannot be reached ({type(error).__name__}).",
-            "Unlock it. On Linux, Hermes's gateway must be started inside your desktop session, with its D-Bus.",
-        ) from error
+        raise Problem("keyring_unreachable", error=type(error).__name__) from error
 
 
 @frozen
 class KeyringSecrets:
+    """One profile's entries in the OS keyring."""
+
     profile: str
 
     def get(self, name: str) -> str | None:
         import keyring
 
         with _reaching_keyring():
-            return keyring.get_password(SERVICE, f"{self.profile}/{name}")
+            return keyring.get_password(SERVICE, self._entry(name))
 
     def set(self, name: str, value: str) -> None:
-        import keyring
-
-        if name != _INDEX and name not in (names := self.names()):
-            self.set(_INDEX, " ".join([*names, name]))
-        with _reaching_keyring():
-            keyring.set_password(SERVICE, f"{self.profile}/{name}", value)
-            if keyring.get_password(SERVICE, f"{self.profile}/{name}") != value:
-                raise LookupError  # the null backend accepts writes and forgets them
-
-    def names(self) -> list[str]:
-        return (self.get(_INDEX) or "").split()
+        names = self.names()
+        if name not in names:
+            self._write(_INDEX, " ".join([*names, name]))
+        self._write(name, value)
 
     def delete(self, name: str) -> None:
         import keyring
 
-        if self.get(name) is not None:
-            with _reaching_keyring():
-                keyring.delete_password(SERVICE, f"{self.profile}/{name}")
+        if self.get(name) is None:
+            return
+        with _reaching_keyring():
+            keyring.delete_password(SERVICE, self._entry(name))
+
+    def names(self) -> list[str]:
+        """The name of every secret that was ever set."""
+        index = self.get(_INDEX) or ""
+        return index.split()
+
+    def _write(self, name: str, value: str) -> None:
+        import keyring
+
+        entry = self._entry(name)
+        with _reaching_keyring():
+            keyring.set_password(SERVICE, entry, value)
+            if keyring.get_password(SERVICE, entry) != value:
+                raise LookupError  # the null backend accepts writes and forgets them
+
+    def _entry(self, name: str) -> str:
+        return f"{self.profile}/{name}"
 
 
 @frozen
 class FileSecrets:
+    """One profile's folder, with a file for each secret."""
+
     folder: Path
 
     def get(self, name: str) -> str | None:
+        path = self.folder / name
         try:
-            return (self.folder / name).read_text(encoding="utf-8").strip()
+            return path.read_text(encoding="utf-8").strip()
         except FileNotFoundError:
             return None
         except (OSError, UnicodeDecodeError) as error:
-            cause = f"{self.folder / name} cannot be read ({type(error).__name__})."
-            raise Problem("key_unreadable", cause, "Run as the user who set it up.") from error
+            raise Problem("key_unreadable", path=path, error=type(error).__name__) from error
 
     def set(self, name: str, value: str) -> None:
         for folder in (self.folder.parent, self.folder):
@@ -81,25 +96,32 @@ class FileSecrets:
 
 
 def open_secrets(place: str, profile: str) -> Secrets:
-    """`place` is what the store recorded: `keyring`, or an absolute folder."""
-    return KeyringSecrets(profile) if place == KEYRING else FileSecrets(Path(place))
+    """A profile's secrets, in the place that its store has recorded."""
+    if place == KEYRING:
+        return KeyringSecrets(profile)
+    return FileSecrets(Path(place))
 
 
 def wipe(place: str, profile: str) -> None:
+    """Delete every secret of a profile."""
     if place == KEYRING:
         secrets = KeyringSecrets(profile)
         for name in (*secrets.names(), _INDEX):
             secrets.delete(name)
-    elif Path(place).name == profile and Path(place).exists():
-        shutil.rmtree(place)
-        with suppress(OSError):
-            Path(place).parent.rmdir()
+        return
+    folder = Path(place)
+    # The place is read from the store. Only a folder that is named for the profile is ours.
+    if folder.name == profile and folder.exists():
+        shutil.rmtree(folder)
+        with suppress(OSError):  # other profiles keep their folders there too
+            folder.parent.rmdir()
 
 
 def keyring_works() -> bool:
+    """Whether the keyring keeps a secret and gives it back."""
     try:
-        KeyringSecrets("trial").set("trial", "trial")
-        wipe(KEYRING, "trial")
+        KeyringSecrets(_TRIAL).set(_TRIAL, _TRIAL)
+        wipe(KEYRING, _TRIAL)
     except Problem:
         return False
     return True

@@ -13,9 +13,10 @@ from hermes_proactive import __version__
 from hermes_proactive.adapters.desktop.probe import has_desktop
 from hermes_proactive.adapters.profile import Place, own_binding
 from hermes_proactive.adapters.store.copies import write_backup
-from hermes_proactive.app.care.archive import export, import_
+from hermes_proactive.adapters.store.personal import Section
+from hermes_proactive.app.care.archive import export_profile, import_profile
 from hermes_proactive.app.care.backups import restore
-from hermes_proactive.app.care.forget import find, forget
+from hermes_proactive.app.care.forget import find_traces, forget
 from hermes_proactive.app.care.health import check
 from hermes_proactive.app.care.keys import recover, recovery_key, rotate, start_afresh
 from hermes_proactive.app.care.purge import own_secrets, purge
@@ -115,7 +116,13 @@ def export_command(file: Path) -> None:
     """Write an archive under a passphrase, to move to another machine. It holds no logins."""
     with profile() as runtime:
         refuse_ours(file, runtime.home.state)
-        export(runtime, file, ask_secret("Passphrase", twice=True))
+        export_profile(
+            runtime.home,
+            runtime.settings,
+            file,
+            ask_secret("Passphrase", twice=True),
+            runtime.clock(),
+        )
     echo(f"Exported to {file}. Once the other machine runs, purge this one.")
 
 
@@ -125,7 +132,7 @@ def export_command(file: Path) -> None:
 def import_command(file: Path, secrets: Place | None) -> None:
     """Take in an export, in a profile that is not set up yet."""
     place = secrets or (None if has_desktop() else "file")
-    import_(Home.current(), file, ask_secret("Passphrase"), place, datetime.now(UTC))
+    import_profile(Home.current(), file, ask_secret("Passphrase"), place, datetime.now(UTC))
     echo("Imported, in shadow. Next: setup --yes, connect for each live account, then activate.")
 
 
@@ -174,8 +181,12 @@ def rotate_key() -> None:
 def forget_command(person: str, yes: bool) -> None:
     """Remove a person, by address or name, from everything. A resync does not bring them back."""
     with profile() as runtime:
-        found = forget(runtime, person) if yes else find(runtime, person)
-    count = {table: len(rows) for table, rows in found.rows.items()}
+        found = (
+            forget(runtime, person)
+            if yes
+            else find_traces(runtime.store, person, runtime.owner.addresses)
+        )
+    count = {section.value: found.count(section) for section in Section}
     echo(
         f"{'Forgot' if yes else 'This would forget'} {visible(', '.join(found.terms))}:\n"
         f"mails: {count['letters']}, events: {count['events']}, items: {count['items']}, "

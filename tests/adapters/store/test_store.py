@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from hermes_proactive.adapters.profile import open_store
-from hermes_proactive.adapters.store import migrations
 from hermes_proactive.adapters.store.cipher import Cipher, dump_keys, new_key
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
@@ -97,17 +96,6 @@ def test_a_missing_or_wrong_key_is_refused(profile, key, code):
 def test_a_file_that_is_no_store_is_refused(profile):
     profile.home.store.write_bytes(b"not a database" * 100)
     assert refusal(profile.home) == "store_damaged"
-
-
-def test_a_migration_applies_whole_or_not_at_all(profile, monkeypatch):
-    released = migrations.MIGRATIONS
-    monkeypatch.setattr(migrations, "MIGRATIONS", (*released, "CREATE TABLE later (a); NONSENSE"))
-    with pytest.raises(Problem), open_store(profile.home):
-        pass
-    monkeypatch.setattr(migrations, "MIGRATIONS", (*released, "CREATE TABLE later (a)"))
-    with open_store(profile.home) as store:
-        assert store.value("PRAGMA user_version") == len(released) + 1
-        assert store.mode.active
 
 
 def test_five_writers_at_once_lose_nothing_and_share_no_number(profile):

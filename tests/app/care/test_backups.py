@@ -105,7 +105,9 @@ def test_nightly_backups_are_kept_up_to_the_setting(tmp_path):
 
 def test_a_backup_is_taken_before_a_migration(profile, monkeypatch):
     monkeypatch.setattr(
-        migrations, "MIGRATIONS", (*migrations.MIGRATIONS, "CREATE TABLE later (a)")
+        migrations,
+        "MIGRATIONS",
+        (*migrations.MIGRATIONS, lambda store: store.execute("CREATE TABLE later (a)")),
     )
     before = listed()
     assert run_cli("restore", next(profile.home.backups.glob("format-*.zip"))).exit_code == 0

@@ -9,9 +9,12 @@ from pathlib import Path
 
 from hermes_proactive.adapters.store.cipher import Keys
 from hermes_proactive.adapters.store.database import Binding
-from hermes_proactive.adapters.store.items import Decisions, Items
-from hermes_proactive.adapters.store.observations import Events, Letters, Refs
+from hermes_proactive.adapters.store.decisions import Decisions
+from hermes_proactive.adapters.store.events import Events
+from hermes_proactive.adapters.store.items import Items
+from hermes_proactive.adapters.store.letters import Letters, Refs
 from hermes_proactive.adapters.store.outbox import Outbox
+from hermes_proactive.adapters.store.personal import PersonalRows
 from hermes_proactive.adapters.store.shelf import Shelf
 from hermes_proactive.adapters.store.shelves import Shelves
 from hermes_proactive.adapters.store.writes import MemoryWrites, Proposals
@@ -34,6 +37,7 @@ class Store(Shelves):
         self.outbox = Outbox(self)
         self.proposals = Proposals(self)
         self.memory_writes = MemoryWrites(self)
+        self.personal = PersonalRows(self)
 
     def shelf(self, name: str, kind: type[bool]) -> Shelf[bool]:
         return Shelf(self, name, kind)

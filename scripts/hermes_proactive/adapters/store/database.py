@@ -1,23 +1,25 @@
-"""One profile's SQLite file: who may open it, transactions, and encrypted rows."""
+"""One profile's SQLite file: whose it is, how it is opened, and its transactions."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any
 
-from pydantic import TypeAdapter
-
-from hermes_proactive.adapters.store import migrations
-from hermes_proactive.adapters.store.cipher import Cipher, Keys, blind, new_key
+from hermes_proactive.adapters.store.cipher import Cipher, Keys, blind, key_version, new_key
+from hermes_proactive.adapters.store.migrations import current_format, format_of, migrate
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.values import T, frozen
+from hermes_proactive.model.values import frozen
 
 Param = str | int | float | bytes | datetime | None
+StoreError = sqlite3.Error  # `store_problems` words it for the owner
+
 BUSY_SECONDS = 20
-StoreError = sqlite3.Error  # `store_problem` words it for the owner
+_CACHED_HASHES = 1024
+_LOCKED = ("SQLITE_BUSY", "SQLITE_LOCKED")
+_UNWRITABLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
 
 
 @frozen
@@ -27,104 +29,89 @@ class Binding:
     profile: str  # random, and for life
     home: str
     secrets: str  # "keyring", or an absolute folder
-    version: int = 0
+    version: int = 0  # the store's format
 
     @property
     def is_outdated(self) -> bool:
-        return self.version < len(migrations.MIGRATIONS)
+        return self.version < current_format()
 
     def belongs_in(self, root: Path) -> bool:
+        """Whether the store was made for the Hermes profile in that folder."""
         return Path(self.home) == root.resolve()
+
+
+def moment(seconds: float) -> datetime:
+    """A time as it is read from a column."""
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def _as_column(value: Param) -> Param:
+    if isinstance(value, datetime):
+        return value.timestamp()
+    return value
+
+
+def placeholders(count: int) -> str:
+    """The question marks for a list of parameters: `?, ?, ?` for three."""
+    return ", ".join("?" * count)
 
 
 @contextmanager
 def store_problems() -> Iterator[None]:
+    """Turn SQLite's errors into problems that the owner can act on."""
     try:
         yield
     except sqlite3.Error as error:
-        raise store_problem(error) from error
-
-
-def moment(seconds: float) -> datetime:
-    return datetime.fromtimestamp(seconds, UTC)
-
-
-def store_problem(error: sqlite3.Error) -> Problem:
-    name = getattr(error, "sqlite_errorname", None) or ""
-    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-        return Problem(
-            "store_locked",
-            "Another program is holding the store.",
-            "Close it, or try again in a minute.",
-        )
-    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
-        return Problem(
-            "store_unwritable",
-            f"The store cannot be written ({error}).",
-            "Check the disk's free space.",
-        )
-    return Problem(
-        "store_damaged",
-        f"The store is damaged ({error}).",
-        "Go back to a backup: hermes-proactive restore FILE",
-    )
+        name = getattr(error, "sqlite_errorname", None) or ""
+        if name.startswith(_LOCKED):
+            raise Problem("store_locked") from error
+        if name.startswith(_UNWRITABLE):
+            raise Problem("store_unwritable", error=str(error)) from error
+        raise Problem("store_damaged", error=str(error)) from error
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """Never creates the file."""
-    return sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=BUSY_SECONDS, isolation_level=None
-    )
+    """Open a file that exists. A missing one is never created."""
+    uri = f"{path.absolute().as_uri()}?mode=rw"
+    return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
 
 
 def read_binding(path: Path) -> Binding:
+    """Whose store a file is. One from a newer release is refused."""
     if not path.exists():
-        raise Problem(
-            "not_set_up", f"There is no store in {path.parent}.", "Run: hermes-proactive setup"
-        )
+        raise Problem("not_set_up", folder=path.parent)
+    with store_problems(), closing(connect(path)) as connection:
+        version = format_of(connection)
+        if version > current_format():
+            raise Problem("newer_store", version=version)
+        meta = dict(connection.execute("SELECT name, value FROM meta"))
     try:
-        with closing(connect(path)) as connection:
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if version > len(migrations.MIGRATIONS):
-                cause = (
-                    f"The store has format {version}, from a newer hermes-proactive than this one."
-                )
-                raise Problem(
-                    "newer_store", cause, "Update the skill. The store was left untouched."
-                )
-            meta = dict(connection.execute("SELECT name, value FROM meta"))
-            return Binding(meta["profile"], meta["home"], meta["secrets"], version)
-    except sqlite3.Error as error:
-        raise store_problem(error) from error
+        return Binding(
+            profile=meta["profile"],
+            home=meta["home"],
+            secrets=meta["secrets"],
+            version=version,
+        )
     except KeyError as error:
-        raise store_problem(sqlite3.DatabaseError("it does not say whose it is")) from error
-
-
-def _migrate(connection: sqlite3.Connection) -> None:
-    """Inside a transaction, so that of two jobs starting together one migrates and the other finds it done."""
-    done = connection.execute("PRAGMA user_version").fetchone()[0]
-    for number, script in enumerate(migrations.MIGRATIONS[done:], done + 1):
-        for statement in script.split(";"):
-            connection.execute(statement)
-        connection.execute(f"PRAGMA user_version = {number}")
+        raise Problem("store_damaged-unbound") from error
 
 
 def create_database(path: Path, binding: Binding, keys: Keys) -> None:
-    """The file appears whole or not at all."""
+    """Make an empty store. The file appears whole or not at all."""
     scratch = path.with_suffix(".new")
     scratch.unlink(missing_ok=True)
     scratch.touch(mode=0o600)
-    # The index key is wrapped rather than derived, so that a new store key leaves every look-up as it is.
-    index_key = Cipher(binding.profile, keys).seal("meta", "index_key", new_key())
+    cipher = Cipher(binding.profile, keys)
     meta = {
         "profile": binding.profile,
         "home": binding.home,
         "secrets": binding.secrets,
-        "index_key": index_key,
+        # Wrapped rather than derived, so that a new store key leaves every look-up as it is.
+        "index_key": cipher.seal("meta", "index_key", new_key()),
     }
     with closing(connect(scratch)) as connection:
         connection.execute("BEGIN")
-        _migrate(connection)
+        migrate(connection, cipher)
         connection.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
         connection.execute("COMMIT")
         connection.execute("PRAGMA journal_mode = WAL")
@@ -132,39 +119,39 @@ def create_database(path: Path, binding: Binding, keys: Keys) -> None:
 
 
 class Database:
+    """An open store, in the current format. `execute` and `value` are for this package alone."""
+
+    blind: Callable[[str, str], str]  # the keyed hash of a purpose and a value
+
     def __init__(self, path: Path, binding: Binding, keys: Keys) -> None:
         self.binding = binding
         self.cipher = Cipher(binding.profile, keys)
         self.connection = connect(path)
         try:
-            self.blind: Callable[[str, str], str] = lru_cache(1024)(
-                partial(blind, self._unwrap_index_key())
-            )
-            self.execute("PRAGMA foreign_keys = ON")
-            self.execute("PRAGMA secure_delete = ON")
-            self.execute("PRAGMA synchronous = FULL")  # a claim must outlive a power cut
-            if binding.version < len(migrations.MIGRATIONS):
-                with self.transaction():
-                    _migrate(self.connection)
+            self._prepare()
         except BaseException:
             self.connection.close()
             raise
 
-    def _unwrap_index_key(self) -> bytes:
-        try:
-            return self.cipher.open("meta", "index_key", self.meta("index_key"))
-        except Problem as error:
-            cause = f"The key in {self.binding.secrets} is not this store's. The store was left untouched."
-            raise Problem(
-                "wrong_key", cause, "Put the right key back, or run: hermes-proactive recover"
-            ) from error
+    def _prepare(self) -> None:
+        keyed_hash = partial(blind, self._index_key())
+        self.blind = lru_cache(_CACHED_HASHES)(keyed_hash)
+        self.execute("PRAGMA foreign_keys = ON")
+        self.execute("PRAGMA secure_delete = ON")
+        self.execute("PRAGMA synchronous = FULL")  # a claim must outlive a power cut
+        if self.binding.is_outdated:
+            with self.transaction():
+                migrate(self.connection, self.cipher)
 
     def close(self) -> None:
         self.connection.close()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Takes the write lock at once. An inner one joins the outer. Never spans a network call."""
+        """Commit all changes or none. It holds the write lock, so it never spans a network call.
+
+        An inner transaction joins the outer one.
+        """
         if self.connection.in_transaction:
             yield
             return
@@ -191,61 +178,43 @@ class Database:
         self.execute("PRAGMA synchronous = OFF")
 
     def execute(self, sql: str, *params: Param) -> sqlite3.Cursor:
-        """A moment is stored as seconds."""
-        return self.connection.execute(
-            sql, [one.timestamp() if isinstance(one, datetime) else one for one in params]
-        )
+        return self.connection.execute(sql, [_as_column(param) for param in params])
 
     def value(self, sql: str, *params: Param) -> Any:
+        """The first column of the first row, or None if there is no row."""
         row = self.execute(sql, *params).fetchone()
-        return None if row is None else row[0]
+        if row is None:
+            return None
+        return row[0]
 
-    def meta(self, name: str) -> Any:
+    def column(self, sql: str, *params: Param) -> list[Any]:
+        """The first column of every row."""
+        return [row[0] for row in self.execute(sql, *params)]
+
+    def bind(self, binding: Binding) -> None:
+        """Record whose store this is. For another profile id, reseal the store first."""
+        with self.transaction():
+            self._set_meta("profile", binding.profile)
+            self._set_meta("home", binding.home)
+            self._set_meta("secrets", binding.secrets)
+        self.binding = binding
+
+    def oldest_key_in_use(self) -> int:
+        """The version of the key that the whole store was last sealed with."""
+        return key_version(self._meta("index_key"))
+
+    def wrap_index_key(self, cipher: Cipher) -> None:
+        """Seal the key of the look-ups with another cipher."""
+        self._set_meta("index_key", cipher.seal("meta", "index_key", self._index_key()))
+
+    def _index_key(self) -> bytes:
+        try:
+            return self.cipher.open("meta", "index_key", self._meta("index_key"))
+        except Problem as error:
+            raise Problem("wrong_key", place=self.binding.secrets) from error
+
+    def _meta(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)
 
-    def set_meta(self, name: str, value: Param) -> None:
+    def _set_meta(self, name: str, value: Param) -> None:
         self.execute("UPDATE meta SET value = ? WHERE name = ?", value, name)
-
-
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
-
-
-class Table(Generic[T]):
-    """A table whose rows each hold one encrypted value. SQL fragments come from our code, values are parameters."""
-
-    def __init__(self, database: Database, name: str, kind: type[T]) -> None:
-        self._db, self._name, self._kind = database, name, kind
-
-    def next_id(self) -> int:
-        """The id of the next row. Only inside a transaction."""
-        return (
-            int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = ?", self._name) or 0)
-            + 1
-        )
-
-    def put(self, row: str | int, value: T, **columns: Param) -> None:
-        sealed = self._db.cipher.seal(self._name, row, _adapter(self._kind).dump_json(value))
-        names = ["sealed", *columns]
-        self._db.execute(
-            f"INSERT INTO {self._name} (id, {', '.join(names)}) VALUES (?{', ?' * len(names)}) "
-            f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in names)}",
-            row,
-            sealed,
-            *columns.values(),
-        )
-
-    def select(self, where: str, *params: Param) -> list[T]:
-        rows = self._db.execute(
-            f"SELECT id, sealed FROM {self._name} WHERE {where}", *params
-        ).fetchall()
-        plain = (self._db.cipher.open(self._name, row, sealed) for row, sealed in rows)
-        return [_adapter(self._kind).validate_json(data) for data in plain]
-
-    def first(self, where: str, *params: Param) -> T | None:
-        return next(iter(self.select(f"{where} LIMIT 1", *params)), None)
-
-    def get(self, row: str | int) -> T | None:
-        return self.first("id = ?", row)
-
-    def delete(self, where: str, *params: Param) -> None:
-        self._db.execute(f"DELETE FROM {self._name} WHERE {where}", *params)

@@ -1,81 +1,96 @@
-"""Items, their numbers, their revisions and the gate's decisions about them."""
+"""Items, with their numbers and their revisions."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from hermes_proactive.adapters.store.database import Database, Param, Table, moment
-from hermes_proactive.model.decisions import Decision
+from hermes_proactive.adapters.store.database import Database, placeholders
+from hermes_proactive.adapters.store.table import Table
 from hermes_proactive.model.items import Actor, Item, Revision
-from hermes_proactive.model.kinds import UNNUMBERED_KINDS
-from hermes_proactive.model.values import frozen
+from hermes_proactive.model.kinds import UNNUMBERED_KINDS, Kind
 
-NUMBER_RESERVED = timedelta(days=30)
+NUMBER_RESERVED = timedelta(days=30)  # after its item closes
+_NUMBER_LIMIT = 2**31  # the owner can type a number that SQLite cannot hold
 
 
 class Items:
+    """Deleting an item deletes its revisions, decisions and marks too."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
-        self.table = Table(database, "items", Item)
-        self.revision_table = Table(database, "revisions", Revision)
+        self._items = Table(database, "items", Item)
+        self._revisions = Table(database, "revisions", Revision)
 
     def get(self, item_id: int) -> Item | None:
-        return self.table.get(item_id)
+        return self._items.get(item_id)
 
     def by_key(self, key: str) -> Item | None:
-        return self.table.first("key = ?", self._db.blind("item", key))
+        return self._items.first("key = ?", self._db.blind("item", key))
 
     def by_number(self, number: int) -> Item | None:
-        return self.table.first("number = ?", number) if 0 < number < 2**31 else None
-
-    def in_thread(self, thread: int) -> list[Item]:
-        return self.table.select("thread = ?", thread)
-
-    def open(self, *kinds: str) -> list[Item]:
-        among = f" AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
-        return self.table.select(f"closed_at IS NULL{among} ORDER BY id", *kinds)
-
-    def closed_since(self, since: datetime) -> list[Item]:
-        return self.table.select("closed_at >= ? ORDER BY closed_at", since)
+        if not 0 < number < _NUMBER_LIMIT:
+            return None
+        return self._items.first("number = ?", number)
 
     def all(self) -> list[Item]:
-        return self.table.select("1")
+        return self._items.select("1")
 
-    def of_kind(self, kind: str) -> list[Item]:
-        return self.table.select("kind = ?", kind)
+    def open(self, *kinds: Kind) -> list[Item]:
+        """The open items of these kinds, or of any if none is given, oldest first."""
+        where = "closed_at IS NULL"
+        if kinds:
+            where += f" AND kind IN ({placeholders(len(kinds))})"
+        return self._items.select(f"{where} ORDER BY id", *kinds)
+
+    def closed_since(self, since: datetime) -> list[Item]:
+        return self._items.select("closed_at >= ? ORDER BY closed_at", since)
+
+    def in_thread(self, thread: int) -> list[Item]:
+        return self._items.select("thread = ?", thread)
+
+    def of_kind(self, kind: Kind) -> list[Item]:
+        return self._items.select("kind = ?", kind)
 
     def numbered(self) -> list[Item]:
-        return self.table.select("number > 0")
-
-    def delete(self, item_id: int) -> None:
-        self.table.delete("id = ?", item_id)
-
-    def revisions_after(self, since: datetime) -> list[Revision]:
-        return self.revision_table.select("at > ? ORDER BY id", since)
-
-    def last_revision_by_hand(self) -> int:
-        sql = "SELECT max(id) FROM revisions WHERE actor IN ('owner', 'agent')"
-        return self._db.value(sql) or 0
+        return self._items.select("number > 0")
 
     def revisions(self, item_id: int) -> list[Revision]:
-        return self.revision_table.select("item = ? ORDER BY id", item_id)
+        """Every state that an item has been in, oldest first."""
+        return self._revisions.select("item = ? ORDER BY id", item_id)
+
+    def revisions_after(self, since: datetime) -> list[Revision]:
+        return self._revisions.select("at > ? ORDER BY id", since)
+
+    def last_revision_by_hand(self) -> int:
+        """The id of the last change that the owner or the agent made, or 0."""
+        sql = "SELECT max(id) FROM revisions WHERE actor IN (?, ?)"
+        return self._db.value(sql, Actor.OWNER, Actor.AGENT) or 0
 
     def save(self, item: Item, actor: Actor, cause: str, now: datetime) -> Item:
-        """Store a new or changed item, with a revision. An open one gets a number if it has none."""
+        """Store a new or changed item, with a revision. Returns it with its id and number."""
         with self._db.transaction():
             if not item.id:
-                item = replace(item, id=self.table.next_id(), found_at=item.found_at or now)
-            number = self._db.value("SELECT number FROM items WHERE id = ?", item.id)
-            if number is None and item.is_open and item.kind not in UNNUMBERED_KINDS:
-                number = self._free_number(now)
-            item = replace(item, number=number)
+                item = replace(item, id=self._items.next_id(), found_at=item.found_at or now)
+            item = replace(item, number=self._number_for(item, now))
             self._put(item)
-            revision = Revision(self.revision_table.next_id(), now, actor, cause, item)
-            self.revision_table.put(revision.id, revision, item=item.id, at=now, actor=actor)
+            revision = Revision(
+                id=self._revisions.next_id(),
+                at=now,
+                actor=actor,
+                cause=cause,
+                item=item,
+            )
+            self._revisions.put(revision.id, revision, item=item.id, at=now, actor=actor)
         return item
 
+    def delete(self, item_id: int) -> None:
+        self._items.delete("id = ?", item_id)
+
+    def delete_threadless(self, closed_before: datetime) -> None:
+        """Delete old items that rest on no mail. The others go with their thread."""
+        self._items.delete("thread IS NULL AND closed_at < ?", closed_before)
+
     def _put(self, item: Item) -> None:
-        self.table.put(
+        self._items.put(
             item.id,
             item,
             key=self._db.blind("item", item.key),
@@ -85,62 +100,24 @@ class Items:
             closed_at=item.closed_at,
         )
 
-    def _free_number(self, now: datetime) -> int:
+    def _number_for(self, item: Item, now: datetime) -> int | None:
+        """The number that the item has, or a new one if it is open and needs one."""
+        number: int | None = self._db.value("SELECT number FROM items WHERE id = ?", item.id)
+        if number is not None:
+            return number
+        if not item.is_open or item.kind in UNNUMBERED_KINDS:
+            return None
+        self._release_numbers(closed_before=now - NUMBER_RESERVED)
+        return self._lowest_free_number()
+
+    def _release_numbers(self, closed_before: datetime) -> None:
         # The plus keeps SQLite on the index of numbers, which stays small.
-        lapsed = self.table.select("number > 0 AND +closed_at < ?", now - NUMBER_RESERVED)
-        for item in lapsed:
+        for item in self._items.select("number > 0 AND +closed_at < ?", closed_before):
             self._put(replace(item, number=None))
-        taken = {
-            number for (number,) in self._db.execute("SELECT number FROM items WHERE number > 0")
-        }
-        return next(number for number in range(1, len(taken) + 2) if number not in taken)
 
-
-@frozen
-class Logged:
-    item: int | None  # None for a decision about the day's digest
-    at: datetime
-    decision: Decision
-
-
-class Decisions:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
-    def _select(self, where: str, *params: Param) -> list[Logged]:
-        rows = self._db.execute(
-            f"SELECT item, at, reason, until FROM decisions WHERE {where}", *params
-        )
-        return [
-            Logged(item, moment(at), Decision(reason, None if until is None else moment(until)))
-            for item, at, reason, until in rows
-        ]
-
-    def about(self, item_id: int) -> list[Logged]:
-        return self._select("item = ? ORDER BY id", item_id)
-
-    def since(self, since: datetime) -> list[Logged]:
-        return self._select("at >= ? ORDER BY id", since)
-
-    def current(self) -> dict[int, Decision]:
-        last = "SELECT (SELECT max(id) FROM decisions WHERE item = items.id) FROM items WHERE closed_at IS NULL"
-        return {
-            logged.item: logged.decision
-            for logged in self._select(f"id IN ({last})")
-            if logged.item
-        }
-
-    def add(self, item_id: int | None, decision: Decision, now: datetime) -> None:
-        self._db.execute(
-            "INSERT INTO decisions (item, at, reason, until) VALUES (?, ?, ?, ?)",
-            item_id,
-            now,
-            decision.reason,
-            decision.until,
-        )
-
-    def add_changes(self, decisions: Mapping[int, Decision], now: datetime) -> None:
-        before = self.current()
-        for item_id, decision in decisions.items():
-            if before.get(item_id) != decision:
-                self.add(item_id, decision, now)
+    def _lowest_free_number(self) -> int:
+        taken = set(self._db.column("SELECT number FROM items WHERE number > 0"))
+        number = 1
+        while number in taken:
+            number += 1
+        return number

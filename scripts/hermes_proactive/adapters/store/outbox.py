@@ -1,102 +1,142 @@
-"""Messages on their way out. A mark for each occasion, unique by primary key, is what makes nothing go twice."""
+"""Messages on their way out.
 
-from collections import defaultdict
+A message leaves a mark on each occasion that it uses. Marks are unique by primary key, which is
+what makes nothing go twice.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
-from hermes_proactive.adapters.store.database import Database, Table, moment
+from hermes_proactive.adapters.store.database import Database, moment, placeholders
+from hermes_proactive.adapters.store.table import Table
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Lane, Mark, Message, Outcome, Posting
 
-_MESSAGES = f"lane IN {tuple(map(str, Lane))}"  # writes share the table, in lanes of their own
+# Writes share the table, in lanes of their own.
+IS_MESSAGE = f"lane IN {tuple(lane.value for lane in Lane)}"
+
+_CERTAINLY_UNSENT = (Outcome.NOT_SENT, Outcome.WITHDRAWN)
+_POSSIBLY_SENT = (Outcome.CLAIMED, Outcome.SENT, Outcome.UNKNOWN)
+_NO_MESSAGE = 0  # in a mark that was assumed
+
+_MARKS_OF_OPEN_ITEMS = """
+SELECT item, beat, at, state FROM marks
+WHERE item IN (SELECT id FROM items WHERE closed_at IS NULL)"""
+# An occasion's name begins with the number of its episode, which the cast takes from it.
+_FIRST_SENT = """
+SELECT item, CAST(beat AS INT) AS episode, min(at) FROM marks
+WHERE state = ? GROUP BY item, episode"""
 
 
 class Outbox:
+    """Lists are oldest first."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
-        self.table = Table(database, "outbox", Posting)
+        self._table = Table(database, "outbox", Posting)
 
     def add(self, message: Message, state: Outcome, now: datetime) -> Posting:
+        """Store a message and mark its occasions. It fails if one of them is marked already."""
         with self._db.transaction():
-            posting = Posting(self.table.next_id(), message, state, now)
+            posting = Posting(id=self._table.next_id(), message=message, state=state, at=now)
             self._put(posting)
+            sql = "INSERT INTO marks VALUES (?, ?, ?, ?, ?)"
             for entry in message.entries:
-                for beat in entry.beats:
-                    self._db.execute(
-                        "INSERT INTO marks VALUES (?, ?, ?, ?, ?)",
-                        entry.item,
-                        beat,
-                        posting.id,
-                        state,
-                        now,
-                    )
+                for occasion in entry.beats:
+                    self._db.execute(sql, entry.item, occasion, posting.id, state, now)
         return posting
 
     def advance(self, posting: Posting, state: Outcome) -> Posting | None:
-        """Move on from the state that `posting` shows; None if someone else moved it first.
+        """Move on from the state that `posting` shows. None if someone else moved it first.
 
-        A message that certainly did not leave gives its occasions back, so the gate decides on them afresh.
+        A message that certainly did not leave gives its occasions back, so the gate decides on
+        them afresh.
         """
         with self._db.transaction():
-            if self._db.value("SELECT state FROM outbox WHERE id = ?", posting.id) != posting.state:
+            stored_state = self._db.value("SELECT state FROM outbox WHERE id = ?", posting.id)
+            if stored_state != posting.state:
                 return None
             posting = replace(posting, state=state)
             self._put(posting)
-            if state in ("not_sent", "withdrawn"):
+            if state in _CERTAINLY_UNSENT:
                 self._db.execute("DELETE FROM marks WHERE message = ?", posting.id)
             else:
                 self._db.execute("UPDATE marks SET state = ? WHERE message = ?", state, posting.id)
         return posting
 
-    def _put(self, posting: Posting) -> None:
-        self.table.put(
-            posting.id, posting, lane=posting.message.lane, state=posting.state, at=posting.at
-        )
-
     def in_state(self, state: Outcome) -> list[Posting]:
-        return self.table.select(f"state = ? AND {_MESSAGES} ORDER BY id", state)
+        return self._table.select(f"state = ? AND {IS_MESSAGE} ORDER BY id", state)
 
     def since(self, since: datetime, *states: Outcome) -> list[Posting]:
-        among = f" AND +state IN ({', '.join('?' * len(states))})" if states else ""
-        return self.table.select(f"at >= ? AND {_MESSAGES}{among} ORDER BY at, id", since, *states)
+        """The messages since a time that are in these states, or in any if none is given."""
+        where = f"at >= ? AND {IS_MESSAGE}"
+        if states:
+            # The plus keeps SQLite on the index of times.
+            where += f" AND +state IN ({placeholders(len(states))})"
+        return self._table.select(f"{where} ORDER BY at, id", since, *states)
 
     def blank_orphans(self) -> None:
-        """Delete the text of each message that spoke of an item that is gone. Its time stays, for the budgets."""
-        items = {item.id: item for item in Table(self._db, "items", Item).select("1")}
-        for posting in self.table.select(_MESSAGES):
-            shown = [items.get(entry.item) for entry in posting.message.entries]
-            if not all(item and items.keys() >= set(item.related) for item in shown):
-                self.advance(
-                    replace(posting, text=""),
-                    "withdrawn" if posting.state == "queued" else posting.state,
-                )
+        """Delete the text of each message about an item that is gone, and withdraw it if it waits.
+
+        Its row stays, for the budgets.
+        """
+        stored = Table(self._db, "items", Item).select("1")
+        items = {item.id: item for item in stored}
+        for posting in self._table.select(IS_MESSAGE):
+            if _rests_on(items, posting.message):
+                continue
+            state = posting.state
+            if state == Outcome.QUEUED:
+                state = Outcome.WITHDRAWN
+            self.advance(replace(posting, text=""), state)
+
+    def delete_finished_before(self, limit: datetime) -> None:
+        """Delete old messages and old writes, except those that are still on their way."""
+        where = "at < ? AND state NOT IN (?, ?)"
+        self._table.delete(where, limit, Outcome.QUEUED, Outcome.CLAIMED)
 
     def marks(self, *, queued: bool = True) -> dict[int, list[Mark]]:
-        """The used occasions of every open item; with `queued` off, as if nothing were waiting to go."""
-        found: dict[int, list[Mark]] = defaultdict(list)
-        rows = self._db.execute(
-            "SELECT item, beat, at, state FROM marks WHERE item IN (SELECT id FROM items WHERE closed_at IS NULL)"
-        )
-        for item, beat, at, state in rows:
-            if queued or state != "queued":
-                found[item].append(Mark(beat, moment(at), state == "unknown"))
-        return dict(found)
+        """The used occasions of each open item. With `queued` off, as if nothing were waiting."""
+        marks: dict[int, list[Mark]] = {}
+        for item, occasion, at, state in self._db.execute(_MARKS_OF_OPEN_ITEMS):
+            if state == Outcome.QUEUED and not queued:
+                continue
+            mark = Mark(beat=occasion, at=moment(at), unknown=state == Outcome.UNKNOWN)
+            marks.setdefault(item, []).append(mark)
+        return marks
 
     def first_sent(self) -> dict[tuple[int, int], datetime]:
-        sql = (
-            "SELECT item, CAST(beat AS INT), min(at) FROM marks WHERE state = 'sent' GROUP BY 1, 2"
-        )
-        return {(item, episode): moment(at) for item, episode, at in self._db.execute(sql)}
+        """When each item was first sent, by its id and episode."""
+        rows = self._db.execute(_FIRST_SENT, Outcome.SENT)
+        return {(item, episode): moment(at) for item, episode, at in rows}
 
     def was_said(self, item_id: int) -> bool:
-        sql = "SELECT 1 FROM marks WHERE item = ? AND state IN ('claimed', 'sent', 'unknown')"
-        return self._db.value(sql, item_id) is not None
+        """Whether any message about an item may have reached the owner."""
+        states = placeholders(len(_POSSIBLY_SENT))
+        sql = f"SELECT 1 FROM marks WHERE item = ? AND state IN ({states})"
+        return self._db.value(sql, item_id, *_POSSIBLY_SENT) is not None
 
-    def assume_said(self, item_id: int, beat: str, at: datetime) -> None:
-        self._db.execute(
-            "INSERT OR IGNORE INTO marks VALUES (?, ?, 0, 'sent', ?)", item_id, beat, at
-        )
+    def assume_said(self, item_id: int, occasion: str, at: datetime) -> None:
+        """Mark an occasion as used, although no message of it is stored."""
+        sql = "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?, ?)"
+        self._db.execute(sql, item_id, occasion, _NO_MESSAGE, Outcome.SENT, at)
 
     def release_shadow(self) -> None:
-        """What was only rehearsed is still to be said."""
-        self._db.execute("DELETE FROM marks WHERE state = 'shadow'")
+        """Give back the occasions that were only rehearsed, so that they are still said."""
+        self._db.execute("DELETE FROM marks WHERE state = ?", Outcome.SHADOW)
+
+    def _put(self, posting: Posting) -> None:
+        lane = posting.message.lane
+        self._table.put(posting.id, posting, lane=lane, state=posting.state, at=posting.at)
+
+
+def _rests_on(items: Mapping[int, Item], message: Message) -> bool:
+    """Whether `items` holds everything that a message spoke of."""
+    for entry in message.entries:
+        item = items.get(entry.item)
+        if item is None:
+            return False
+        if any(related not in items for related in item.related):
+            return False
+    return True

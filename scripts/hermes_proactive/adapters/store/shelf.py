@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Any, Generic
 
-from hermes_proactive.adapters.store.database import Database, Table
+from hermes_proactive.adapters.store.database import Database
+from hermes_proactive.adapters.store.table import Table
 from hermes_proactive.model.values import T
 
 
@@ -74,6 +75,19 @@ class Declaration(Generic[T]):
         self.privacy = privacy
         self.lifetime = lifetime
 
+    @property
+    def pattern(self) -> str:
+        """A glob for the stored names of the shelves that this declares."""
+        return self.name
+
+    def expired_before(self, now: datetime, history_limit: datetime) -> datetime | None:
+        """The time before which values have outlived their lifetime. None if they do not age."""
+        if isinstance(self.lifetime, timedelta):
+            return now - self.lifetime
+        if self.lifetime is Lifetime.HISTORY:
+            return history_limit
+        return None
+
 
 class One(Declaration[T]):
     """Declares a shelf. Read as an attribute of a store, it is that store's shelf."""
@@ -84,6 +98,10 @@ class One(Declaration[T]):
 
 class PerSource(Declaration[T]):
     """Declares a shelf for each source, which `store.NAME(source_key)` opens."""
+
+    @property
+    def pattern(self) -> str:
+        return f"{self.name}:*"
 
     def __get__(
         self, database: Database, owner: type[Any] | None = None

@@ -84,6 +84,14 @@ class Shelves(Database):
     restore_gap = One("gap", Gap, IMPERSONAL, timedelta(days=7))
     tidied_at = One("tidied", datetime, IMPERSONAL, UNTIL_REMOVED)
 
+    def prune_shelves(self, now: datetime, history_limit: datetime) -> None:
+        """Delete every value that has outlived the lifetime of its shelf."""
+        for shelf in DECLARATIONS:
+            limit = shelf.expired_before(now, history_limit)
+            if limit is not None:
+                sql = "DELETE FROM records WHERE shelf GLOB ? AND at < ?"
+                self.execute(sql, shelf.pattern, limit)
+
 
 DECLARATIONS: tuple[Declaration[Any], ...] = tuple(
     value for value in vars(Shelves).values() if isinstance(value, Declaration)

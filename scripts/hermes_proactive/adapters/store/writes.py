@@ -2,8 +2,11 @@
 
 from datetime import datetime
 
-from hermes_proactive.adapters.store.database import Database, Param, Table
+from hermes_proactive.adapters.store.database import Database, Param, placeholders
+from hermes_proactive.adapters.store.table import Table
 from hermes_proactive.model.proposals import Proposal
+
+IS_PROPOSAL = "lane = 'write'"
 
 
 class Proposals:
@@ -20,21 +23,21 @@ class Proposals:
         self._table.put(proposal.id, proposal, lane="write", state=proposal.state, at=proposal.at)
 
     def get(self, proposal_id: int) -> Proposal | None:
-        return self._table.first("lane = 'write' AND id = ?", proposal_id)
+        return self._table.first(f"{IS_PROPOSAL} AND id = ?", proposal_id)
 
     def all(self) -> list[Proposal]:
         return self._select("1")
 
     def in_state(self, *states: str) -> list[Proposal]:
-        return self._select(f"state IN ({', '.join('?' * len(states))})", *states)
+        return self._select(f"state IN ({placeholders(len(states))})", *states)
 
     def changed_after(self, since: datetime, *or_in_state: str) -> list[Proposal]:
         """Those whose state changed after `since`, and those in one of the given states."""
-        among = ", ".join("?" * len(or_in_state))
+        among = placeholders(len(or_in_state))
         return self._select(f"at > ? OR state IN ({among})", since, *or_in_state)
 
     def _select(self, where: str, *params: Param) -> list[Proposal]:
-        return self._table.select(f"lane = 'write' AND ({where}) ORDER BY id", *params)
+        return self._table.select(f"{IS_PROPOSAL} AND ({where}) ORDER BY id", *params)
 
 
 class MemoryWrites:

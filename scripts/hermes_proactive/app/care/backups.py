@@ -1,6 +1,5 @@
-"""Going back to a backup without saying or writing anything twice."""
+"""Go back to a backup without saying or writing anything twice."""
 
-import sqlite3
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -17,84 +16,103 @@ from hermes_proactive.adapters.store.copies import (
     unpack_backup,
     write_backup,
 )
-from hermes_proactive.adapters.store.database import Binding, read_binding, store_problem
+from hermes_proactive.adapters.store.database import Binding, read_binding, store_problems
 from hermes_proactive.app.actions.ledger import void_all
-from hermes_proactive.app.care import jobs_held
+from hermes_proactive.app.care.hold import jobs_held
 from hermes_proactive.app.world.gaps import note_gap
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.outbox import Outcome
+
+# The codes of the problems that a restore is there to mend.
+_STORE_IS_LOST = ("not_set_up", "store_damaged")
+_STORE_DOES_NOT_OPEN = (*_STORE_IS_LOST, "wrong_key")
 
 
-def set_aside(home: Home, now: datetime) -> Path:
-    kept = home.backups / f"replaced-{now:%Y%m%d-%H%M%S-%f}.db"
-    home.backups.mkdir(mode=0o700, exist_ok=True)
-    for suffix in ("-wal", "-shm", ""):
-        with suppress(FileNotFoundError):
-            Path(f"{home.store}{suffix}").replace(f"{kept}{suffix}")
-    return kept
+def restore(home: Home, backup: Path, now: datetime) -> Path | None:
+    """Replace the store with a backup, and return where the old one is kept, if there was one.
+
+    The backup is checked and prepared in a scratch folder, so a bad one changes nothing.
+    """
+    home.create()
+    with scratch_beside(home.store) as folder, store_problems():
+        copy = folder / "store.db"
+        taken = unpack_backup(backup, copy)
+        binding = _binding_here(home, read_binding(copy))
+        keys = read_keys(binding)
+        with closing(Store(copy, binding, keys)) as store:
+            reseal(store, Cipher(binding.profile, keys))
+            store.bind(binding)
+            with jobs_held(home):
+                replaced, last_said = _keep_current_store(home, taken, now)
+                bring_forward(store, taken=taken, last_said=last_said, now=now)
+                copy_database(copy, home.store)
+            _restore_missing_settings(home, store)
+    if not replaced.exists():
+        return None
+    return replaced
 
 
-def bring_forward(store: Store, taken: datetime, last_said: datetime, now: datetime) -> None:
+def bring_forward(store: Store, *, taken: datetime, last_said: datetime, now: datetime) -> None:
     """Make a copy from the past safe to run: whatever was on its way out may have gone since."""
+    outbox = store.outbox
     with store.transaction():
-        for posting in (*store.outbox.in_state("queued"), *store.outbox.in_state("claimed")):
-            store.outbox.advance(replace(posting, reason="restored"), "sent")
+        under_way = outbox.in_state(Outcome.QUEUED) + outbox.in_state(Outcome.CLAIMED)
+        for posting in under_way:
+            outbox.advance(replace(posting, reason="restored"), Outcome.SENT)
         void_all(store, now)
         note_gap(store, taken, last_said, now)
 
 
-def _whose(home: Home, saved: Binding) -> Binding:
-    """The binding that the backup will have here. Without a readable store, the backup's own word must do."""
-    here = str(home.root.resolve())
+def set_aside(home: Home, now: datetime) -> Path:
+    """Move the store's files, as they are, among the backups."""
+    target = _replaced_name(home, now, ".db")
+    home.backups.mkdir(mode=0o700, exist_ok=True)
+    for suffix in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{home.store}{suffix}").replace(f"{target}{suffix}")
+    return target
+
+
+def _replaced_name(home: Home, now: datetime, suffix: str) -> Path:
+    return home.backups / f"replaced-{now:%Y%m%d-%H%M%S-%f}{suffix}"
+
+
+def _binding_here(home: Home, saved: Binding) -> Binding:
+    """The binding that a backup will have in this profile. Another profile's is refused."""
     try:
         current = read_binding(home.store)
     except Problem as problem:
-        if problem.code not in ("not_set_up", "store_damaged"):
+        if problem.code not in _STORE_IS_LOST:
             raise
-        current = saved
-    if (current.profile, current.home) != (saved.profile, here):
-        fix = "Nothing was changed. To move to another profile or machine, use export and import."
-        raise Problem(
-            "foreign_backup",
-            f"That backup belongs to another profile's store, in {saved.home}.",
-            fix,
-        )
+        current = saved  # the backup's own word must do
+    if current.profile != saved.profile or not current.belongs_in(home.root):
+        raise Problem("foreign_backup", home=saved.home)
     return replace(current, version=saved.version)
 
 
-def _keep_current(home: Home, taken: datetime, now: datetime) -> tuple[Path, datetime]:
-    """Where the current store is kept, and the last time it can have said anything."""
-    kept = home.backups / f"replaced-{now:%Y%m%d-%H%M%S-%f}.zip"
+def _keep_current_store(home: Home, taken: datetime, now: datetime) -> tuple[Path, datetime]:
+    """Keep the store that is about to be replaced.
+
+    Returns where it is kept, and the last time at which it can have said anything.
+    """
+    target = _replaced_name(home, now, ".zip")
     try:
         with open_store(home) as current:
-            write_backup(home.store, kept, now)
-            said = current.outbox.since(taken, "claimed", "sent", "unknown")
-            return kept, said[-1].at if said else taken
+            write_backup(home.store, target, now)
+            said = current.outbox.since(taken, Outcome.CLAIMED, Outcome.SENT, Outcome.UNKNOWN)
     except Problem as problem:
-        if problem.code not in ("not_set_up", "store_damaged", "wrong_key"):
+        if problem.code not in _STORE_DOES_NOT_OPEN:
             raise
         return set_aside(home, now), now
+    if not said:
+        return target, taken
+    return target, said[-1].at
 
 
-def restore(home: Home, backup: Path, now: datetime) -> Path | None:
-    """Returns where the store that it replaced is kept."""
-    home.create()
-    with scratch_beside(home.store) as folder:
-        copy = folder / "store.db"
-        taken = unpack_backup(backup, copy)
-        binding = _whose(home, read_binding(copy))
-        keys = read_keys(binding)
-        try:
-            with closing(Store(copy, binding, keys)) as store:
-                reseal(store, Cipher(binding.profile, keys))
-                store.set_meta("home", binding.home)
-                store.set_meta("secrets", binding.secrets)
-                with jobs_held(home):
-                    kept, last_said = _keep_current(home, taken, now)
-                    bring_forward(store, taken, last_said, now)
-                    copy_database(copy, home.store)
-                if not home.config.exists() and (settings := store.last_good_settings.get()):
-                    save_settings(home.config, settings)
-        except sqlite3.Error as error:
-            raise store_problem(error) from error
-    return kept if kept.exists() else None
+def _restore_missing_settings(home: Home, store: Store) -> None:
+    if home.config.exists():
+        return
+    settings = store.last_good_settings.get()
+    if settings is not None:
+        save_settings(home.config, settings)

@@ -1,129 +1,113 @@
 """Remove one person from everything that we hold."""
 
-import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.copies import opened_rows, scrub, write_backup
-from hermes_proactive.adapters.store.migrations import SEALED_TABLES
-from hermes_proactive.app.care import jobs_held
+from hermes_proactive.adapters.store.copies import scrub, write_backup
+from hermes_proactive.adapters.store.personal import Row, Section
+from hermes_proactive.app.care.hold import jobs_held
+from hermes_proactive.app.learning.projection import project
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.forgotten import Forgotten
 from hermes_proactive.app.world.mail import refold
-from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.home import Home
+from hermes_proactive.model.observations import Booking, StoredLetter
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.values import frozen
-
-_ADDRESS = re.compile(r'\{"email":"([^"\\]*)","name":"([^"\\]*)"\}')
-_OWNERS_OWN = "shelf IN ('settings', 'health', 'pin', 'mode')"
+from hermes_proactive.rules import forgetting
+from hermes_proactive.rules.forgetting import Names
 
 
 @frozen
-class Found:
+class Traces:
+    """Who a person is, and what is stored about them."""
+
     terms: Sequence[str]  # addresses and full names, in lower case
-    rows: dict[str, list[str | int]]  # by table
+    rows: Sequence[Row]
+
+    def rows_in(self, *sections: Section) -> list[Row]:
+        return [row for row in self.rows if row.section in sections]
+
+    def count(self, section: Section) -> int:
+        return len(self.rows_in(section))
 
 
-def _texts(store: Store) -> Iterator[tuple[str, str | int, str]]:
-    for table in SEALED_TABLES:
-        for row, data in opened_rows(store, table):
-            yield table, row, data.decode().lower()
+def find_traces(store: Store, who: str, own_emails: Collection[str]) -> Traces:
+    """Find what mentions the person whose address or name the owner has typed."""
+    known: set[Address] = set()
+    for row in store.personal.all():
+        known.update(forgetting.addresses_in(row.value))
+    terms = forgetting.terms_for(who, known, own_emails)
+    names = forgetting.naming_any(terms)
+    rows = [row for row in store.personal.all() if forgetting.mentions(row.value, names)]
+    return Traces(terms=terms, rows=rows)
 
 
-def _is_full(name: str) -> bool:
-    """A given name alone belongs to too many people to be searched for."""
-    return "@" not in name and (len(name.split()) > 1 or (len(name) > 1 and name[0] > "\u2e7f"))
+def forget(runtime: Runtime, who: str) -> Traces:
+    """Remove a person from the store, its backups and Hermes's memory, and keep them out."""
+    store = runtime.store
+    with jobs_held(runtime.home), store.transaction():
+        traces = find_traces(store, who, runtime.owner.addresses)
+        forgotten = Forgotten(store)
+        for term in traces.terms:
+            forgotten.add(term)
+        changed_threads = _erase(store, traces)
+        refold(runtime, changed_threads)
+    _erase_old_copies(runtime.home, store, runtime.clock())
+    project(runtime)  # last, since it can fail on Hermes's side
+    return traces
 
 
-def _terms(runtime: Runtime, who: str) -> list[str]:
-    who, mine = " ".join(who.lower().split()), runtime.owner.addresses
-    seen = {
-        Address(*pair) for _, _, text in _texts(runtime.store) for pair in _ADDRESS.findall(text)
-    }
-    own_names = {person.name for person in seen if person.email in mine}
-    if who in mine or who in own_names:
-        raise Problem(
-            "forget_owner", "That is you.", "To remove everything, run: hermes-proactive purge"
-        )
-    named = {
-        person for person in seen if person.email not in mine and who in (person.email, person.name)
-    }
-    near = {person for person in seen if person.email not in mine and who in person.name.split()}
-    if not named and "@" not in who:
-        if len({person.name for person in near}) != 1:
-            choice = (
-                ", ".join(sorted({person.email for person in near})) or "their address or full name"
-            )
-            raise Problem("forget_whom", f"I can't tell who {who} is.", f"Give {choice}.")
-        named = near
-    emails = {person.email for person in named} | ({who} if "@" in who else set())
-    names = {
-        person.name for person in seen if person.email in emails and _is_full(person.name)
-    } - own_names
-    return sorted(
-        emails | {person.email for person in seen if person.name in names} - mine
-    ) + sorted(names)
-
-
-def find(runtime: Runtime, who: str) -> Found:
-    terms = _terms(runtime, who)
-    mention = re.compile(
-        rf"(?:(?<![a-z0-9])(?<![a-z0-9][._+-])|(?<=\\n))(?:{'|'.join(map(re.escape, terms))})(?![a-z0-9])"
-    )
-    rows: dict[str, list[str | int]] = {table: [] for table in SEALED_TABLES}
-    for table, row, text in _texts(runtime.store):
-        if any(term in text for term in terms) and mention.search(text):
-            rows[table].append(row)
-    return Found(terms, rows)
-
-
-def _observations(store: Store, found: Found, forgotten: Forgotten) -> set[int]:
+def _erase(store: Store, traces: Traces) -> set[int]:
+    """Take the person out of every row that mentions them. Returns the threads that changed."""
+    names = forgetting.naming_any(traces.terms)
     threads = set()
-    for row in found.rows["letters"]:
-        if kept := store.letters.table.get(row):
-            thread, at = store.execute(
-                "SELECT thread, at FROM letters WHERE id = ?", row
-            ).fetchone()
-            threads.add(thread)
-            if letter := forgotten.letter(kept.letter):
-                store.letters.table.put(row, replace(kept, letter=letter), thread=thread, at=at)
-            else:
-                store.letters.table.delete("id = ?", row)
-    for row in found.rows["events"]:
-        if (booking := store.events.table.get(row)) and (event := forgotten.event(booking.event)):
-            store.events.put(replace(booking, event=event))
-        else:
-            store.events.table.delete("id = ?", row)
+    for row in traces.rows_in(Section.LETTERS):
+        threads.add(_erase_from_letter(store, row.value, names))
+    for row in traces.rows_in(Section.EVENTS):
+        _erase_from_event(store, row.value, names)
+    for row in traces.rows_in(Section.ITEMS, Section.REVISIONS, Section.RECORDS):
+        store.personal.delete(row)
+    _erase_from_outbox(store, names)
+    emptied = [thread for thread in threads if not store.letters.in_thread(thread)]
+    store.letters.erase_threads(emptied)
     return threads
 
 
-def forget(runtime: Runtime, who: str) -> Found:
-    from hermes_proactive.app.learning.projection import project
+def _erase_from_letter(store: Store, stored: StoredLetter, names: Names) -> int:
+    """Take them off a letter's recipients, or else delete it. Returns its thread."""
+    letter = forgetting.letter_without(stored.letter, names)
+    if letter is None:
+        return store.letters.delete(stored.letter.envelope.message_id)
+    return store.letters.rewrite(replace(stored, letter=letter))
 
-    store, home, now = runtime.store, runtime.home, runtime.clock()
-    with jobs_held(home), store.transaction():
-        found, forgotten = find(runtime, who), Forgotten(store)
-        for term in found.terms:
-            forgotten.add(term)
-        threads = _observations(store, found, forgotten)
-        for table in ("items", "revisions"):
-            for row in found.rows[table]:
-                store.execute(f"DELETE FROM {table} WHERE id = ?", row)
-        store.outbox.blank_orphans()  # a message names people by their given name, so it goes by its items
-        for row in found.rows["records"]:
-            store.execute(f"DELETE FROM records WHERE id = ? AND NOT {_OWNERS_OWN}", row)
-        for row, data in list(opened_rows(store, "outbox")):
-            if row in found.rows["outbox"] and forgotten.mentioned_in(data.decode()):
-                store.execute("DELETE FROM outbox WHERE id = ?", row)
-        store.letters.erase_threads(
-            [thread for thread in threads if not store.letters.in_thread(thread)]
-        )
-        refold(runtime, threads)
+
+def _erase_from_event(store: Store, booking: Booking, names: Names) -> None:
+    """Take them off an event's guests, or else delete it."""
+    event = forgetting.event_without(booking.event, names)
+    if event is None:
+        store.events.remove(booking.source, booking.ref)
+    else:
+        store.events.put(replace(booking, event=event))
+
+
+def _erase_from_outbox(store: Store, names: Names) -> None:
+    """Blank the messages about their items, and delete whatever still mentions them.
+
+    A message calls people by their given name, so it is found by its items and not by its text.
+    """
+    store.outbox.blank_orphans()
+    for row in store.personal.in_section(Section.OUTBOX):
+        if forgetting.mentions(row.value, names):
+            store.personal.delete(row)
+
+
+def _erase_old_copies(home: Home, store: Store, now: datetime) -> None:
+    """Replace the backups with a new one, and clear deleted rows from the store's own file."""
     if home.backups.exists():
         shutil.rmtree(home.backups)
     scrub(store)
     write_backup(home.store, home.backups / f"nightly-{now:%Y%m%d}.zip", now)
-    project(runtime)  # last, since it can fail on Hermes's side
-    return found

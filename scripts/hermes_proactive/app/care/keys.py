@@ -1,8 +1,5 @@
 """The store's key: replacing it, and the ways back when it is lost."""
 
-import base64
-import hashlib
-import re
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -15,95 +12,90 @@ from hermes_proactive.adapters.profile import (
     open_store,
     own_binding,
     read_keys,
-    secrets_of,
+    save_keys,
     secrets_place,
 )
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.cipher import KEY_NAME, Cipher, Keys, dump_keys, new_key
+from hermes_proactive.adapters.store.cipher import Cipher, Keys, new_key
 from hermes_proactive.adapters.store.copies import reseal, scrub
-from hermes_proactive.adapters.store.database import create_database, read_binding
-from hermes_proactive.app.care import jobs_held
+from hermes_proactive.adapters.store.database import Binding, create_database, read_binding
 from hermes_proactive.app.care.backups import set_aside
+from hermes_proactive.app.care.hold import jobs_held
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-
-_ENTRY = 34  # bytes: a version and its key
-
-
-def _check(data: bytes) -> bytes:
-    return hashlib.sha256(data).digest()[:3]
+from hermes_proactive.rules.recovery_key import parse_keys, spell_keys
 
 
 def recovery_key(store: Store) -> str:
     """The keys that the store needs now, in a form that can be copied by hand."""
-    oldest = int.from_bytes(store.meta("index_key")[:2])
-    data = b"".join(
-        number.to_bytes(2) + key
-        for number, key in read_keys(store.binding).items()
-        if number >= oldest
-    )
-    return "-".join(
-        re.findall(".{1,5}", base64.b32encode(data + _check(data)).decode().rstrip("="))
-    )
-
-
-def _typed_keys(typed: str) -> Keys:
-    letters = re.sub(r"[\W_]", "", typed.upper()).translate(str.maketrans("018", "OIB"))
-    with suppress(ValueError):
-        data = base64.b32decode(letters + "=" * (-len(letters) % 8))
-        if len(data) > _ENTRY and _check(data[:-3]) == data[-3:]:
-            entries = (data[at : at + _ENTRY] for at in range(0, len(data) - 3, _ENTRY))
-            return {int.from_bytes(entry[:2]): entry[2:] for entry in entries}
-    raise Problem("bad_recovery_key", "That is not a whole recovery key.", "Check it for a typo.")
+    oldest = store.oldest_key_in_use()
+    keys = read_keys(store.binding)
+    return spell_keys({version: key for version, key in keys.items() if version >= oldest})
 
 
 def recover(home: Home, typed: str, place: Place | None) -> str:
-    """Put the key back once it has opened the store, in a new place if one is chosen. Returns where it is."""
-    binding, keys = own_binding(home), _typed_keys(typed)
+    """Put a recovery key back, in a new place if one is chosen, and return where it is.
+
+    Nothing is saved until the key has opened the store.
+    """
+    binding = own_binding(home)
+    keys = parse_keys(typed)
     with closing(Store(home.store, binding, keys)) as store:
         with suppress(Problem):
             keys = {**read_keys(binding), **keys}  # older backups need the older keys
-        if place:
-            binding = replace(
-                binding, secrets=secrets_place(binding.profile, place, key_folder(home))
-            )
-        secrets_of(binding).set(KEY_NAME, dump_keys(keys))
-        store.set_meta("secrets", binding.secrets)
+        if place is not None:
+            secrets = secrets_place(binding.profile, place, key_folder(home))
+            binding = replace(binding, secrets=secrets)
+        save_keys(binding, keys)
+        store.bind(binding)
     return binding.secrets
 
 
 def start_afresh(home: Home, place: Place | None) -> None:
-    """An empty store, in shadow. Settings and logins stay, and the old store is kept among the backups."""
+    """Begin with an empty store, in shadow. The old one is kept among the backups.
+
+    Settings stay. So do logins, unless the old store cannot say where they are or a new place
+    is chosen.
+    """
     settings = read_settings(home.config)
     with jobs_held(home):
-        binding, keys = None, None
-        with suppress(Problem):
-            binding = own_binding(home)
-            keys = read_keys(binding)
-        if binding and not place:
-            if keys is None:
-                secrets_of(binding).set(KEY_NAME, dump_keys(keys := {1: new_key()}))
+        binding = None
+        if place is None:
+            with suppress(Problem):
+                binding = own_binding(home)
+        if binding is None:
+            set_aside(home, datetime.now(UTC))
+        else:
+            keys = _old_or_new_keys(binding)
             set_aside(home, datetime.now(UTC))
             create_database(home.store, binding, keys)
-        else:
-            set_aside(home, datetime.now(UTC))
         create_profile(home, settings, place, key_folder(home))
 
 
-def rotate(home: Home) -> None:
-    """The new key is saved beside the old ones before anything is sealed with it, so a kill at any point loses nothing.
+def _old_or_new_keys(binding: Binding) -> Keys:
+    try:
+        return read_keys(binding)
+    except Problem:
+        keys = {1: new_key()}
+        save_keys(binding, keys)
+        return keys
 
-    The old keys stay, for older backups.
+
+def rotate(home: Home) -> None:
+    """Seal the store with a new key. The old keys stay, for older backups.
+
+    The new key is saved before anything is sealed with it, so a kill at any point loses nothing.
     """
     with jobs_held(home), open_store(home) as store:
-        old = read_keys(store.binding)
-        keys = {**old, max(old) + 1: new_key()}
-        secrets_of(store.binding).set(KEY_NAME, dump_keys(keys))
+        keys = dict(read_keys(store.binding))
+        keys[max(keys) + 1] = new_key()
+        save_keys(store.binding, keys)
         reseal(store, Cipher(store.binding.profile, keys))
         scrub(store)
 
 
 def rebind(home: Home) -> None:
+    """Make a store that was moved here belong to this profile."""
     binding = read_binding(home.store)
     with closing(Store(home.store, binding, read_keys(binding))) as store:
-        store.set_meta("home", str(home.root.resolve()))
+        store.bind(replace(binding, home=str(home.root.resolve())))

@@ -1,57 +1,57 @@
-"""People who must not come back. Only a keyed hash and the length of each address and name are kept."""
+"""People who were forgotten, and must not come back with the next sync."""
 
 import re
-from dataclasses import replace
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.model.events import Event
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.people import Address
+from hermes_proactive.rules import forgetting
 
-_WORD_START = re.compile(r"(?<![a-z0-9])(?<![a-z0-9][._+-])\w")
-_WORD_GOES_ON = re.compile(r"[a-z0-9]")
+_START = re.compile(rf"{forgetting.MENTION_START}\w")
+_END = re.compile(forgetting.MENTION_END)
 
 
 class Forgotten:
+    """Takes them out of what a source gives. False while nobody has been forgotten.
+
+    Only the length and a keyed hash of each address and name are kept. A text is searched by
+    hashing every stretch of such a length that could be a mention.
+    """
+
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._blind = store.blind
         self._shelf = store.forgotten
-        self._terms = set(self._shelf.all())
+        self._fingerprints = set(self._shelf.all())
 
     def __bool__(self) -> bool:
-        return bool(self._terms)
+        return bool(self._fingerprints)
 
-    def _term(self, text: str) -> tuple[int, str]:
-        return len(text), self._store.blind("forgotten", text)
-
-    def add(self, text: str) -> None:
-        term = self._term(text.lower())
-        self._terms.add(term)
-        self._shelf.put(term[1], term)
-
-    def mentioned_in(self, text: str) -> bool:
-        text, lengths = text.replace("\\n", " ").lower(), {length for length, _ in self._terms}
-        return any(
-            self._term(text[start.start() : start.start() + length]) in self._terms
-            for start in _WORD_START.finditer(text)
-            for length in lengths
-            if not _WORD_GOES_ON.match(text, start.start() + length)
-        )
+    def add(self, term: str) -> None:
+        length, digest = self._fingerprint(term.lower())
+        self._fingerprints.add((length, digest))
+        self._shelf.put(digest, (length, digest))
 
     def others(self, people: tuple[Address, ...]) -> tuple[Address, ...]:
-        return tuple(
-            person for person in people if not self.mentioned_in(f"{person.email} {person.name}")
-        )
+        return forgetting.people_without(people, self._names)
 
     def letter(self, letter: Letter) -> Letter | None:
-        """Without them among its recipients; None if it is from them, only to them, or about them."""
-        old = letter.envelope
-        envelope = replace(
-            old, to=self.others(old.to), cc=self.others(old.cc), reply_to=self.others(old.reply_to)
-        )
-        letter = replace(letter, envelope=envelope)
-        return None if (old.to and not envelope.to) or self.mentioned_in(repr(letter)) else letter
+        return forgetting.letter_without(letter, self._names)
 
     def event(self, event: Event) -> Event | None:
-        event = replace(event, guests=self.others(event.guests))
-        return None if self.mentioned_in(repr(event)) else event
+        return forgetting.event_without(event, self._names)
+
+    def _fingerprint(self, text: str) -> tuple[int, str]:
+        return len(text), self._blind("forgotten", text)
+
+    def _names(self, text: str) -> bool:
+        lengths = {length for length, _ in self._fingerprints}
+        for first_letter in _START.finditer(text):
+            start = first_letter.start()
+            for length in lengths:
+                end = start + length
+                if not _END.match(text, end):
+                    continue
+                if self._fingerprint(text[start:end]) in self._fingerprints:
+                    return True
+        return False
