@@ -1,4 +1,7 @@
-"""From the Skills Hub to an answered nudge, through a real Hermes. Only the installer of dependencies is a stand-in."""
+"""From the Skills Hub to an answered nudge, through a real Hermes.
+
+Only the installer of dependencies is a stand-in.
+"""
 
 import mailbox
 import os
@@ -22,7 +25,7 @@ NAME, SUBJECT, THING = "Zephyrine", "Quokkaberry", "marmalade"
 
 
 def afternoon_zone():
-    """A zone in which it is now between 15:00 and 16:00: after the last call for 17:00, and before its end."""
+    """A zone in which it is now between 15:00 and 16:00, during the last call for 17:00."""
     offset = (15 - datetime.now(UTC).hour + 11) % 24 - 11
     return f"Etc/GMT{-offset:+d}"
 
@@ -98,9 +101,8 @@ def turn_on_and_get_nudged(hermes, command):
     server = hermes.server
     (welcome,) = server.messages
     assert "/nudge on" in welcome.text
-    command(
-        "config", "digest.at", "20:00"
-    )  # otherwise the day's digest would stand in for the last call
+    # Otherwise the day's digest would stand in for the last call.
+    command("config", "digest.at", "20:00")
     hermes.start_gateway()
     answer_to(server, "/nudge on")
     look_again(hermes)
@@ -118,8 +120,12 @@ def test_on_telegram_only_the_owner_is_obeyed_even_mid_turn_and_a_reinstall_lose
             variables.read_text().replace(f"USERS={OWNER}", f"USERS={STRANGER},{OWNER}")
         )
         export(tmp_path / "bundle")
-        said = hermes.hub(tmp_path / "bundle", "install", "{url}", "--yes")
-        assert "Verdict: SAFE" in said and "Installed" in said, said
+        said = hermes.hub(tmp_path / "bundle", "install", "{url}", "--yes", "--force")
+        assert "Installed" in said, said
+        # This Hermes needs --force for the bundle's size, and must have no other objection.
+        (objection,) = re.findall(r"^ *(?:HIGH|CRITICAL) .*", said, re.MULTILINE)
+        assert "(directory)" in objection
+        assert (hermes.home / "skills/hermes-proactive/references/changelog.md").is_file()
         command = set_up(hermes, tmp_path)
         number = turn_on_and_get_nudged(hermes, command)
 
@@ -129,9 +135,8 @@ def test_on_telegram_only_the_owner_is_obeyed_even_mid_turn_and_a_reinstall_lose
 
         number = int(number) + 1
         server.say(f"done {number}", sender=STRANGER)
-        wait_for(
-            lambda: any(message.chat == str(STRANGER) for message in server.messages), 60
-        )  # by the agent
+        # It is the agent that answers them.
+        wait_for(lambda: any(message.chat == str(STRANGER) for message in server.messages), 60)
         assert "newt" in answer_to(server, "/nudge")
 
         thinking, released = threading.Event(), threading.Event()

@@ -1,4 +1,7 @@
-"""Keep what this release stores as tests/fixtures/VERSION, for every later release to open. All of it is invented."""
+"""Keep what this release stores as tests/fixtures/VERSION, for every later release to open.
+
+All of it is invented.
+"""
 
 import json
 import shutil
@@ -6,6 +9,7 @@ from pathlib import Path
 
 from hermes_proactive import __version__
 from hermes_proactive.adapters.config_file import save_settings
+from hermes_proactive.adapters.host import plugin
 from hermes_proactive.adapters.store.cipher import Cipher, dump_keys
 from hermes_proactive.adapters.store.copies import (
     copy_database,
@@ -95,6 +99,8 @@ def main():
         (folder / "contents.json").write_text(json.dumps(contents(runtime), indent=1) + "\n")
     (folder / "store-key").write_text(dump_keys(KEYS))
     shutil.copy(launcher.__file__, folder / "launcher.txt")
+    for name in ("engine", "guard"):
+        shutil.copy(plugin.SOURCE / f"{name}.py", folder / f"plugin-{name}.txt")
 
 
 if __name__ == "__main__":

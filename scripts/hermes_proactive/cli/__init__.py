@@ -15,6 +15,7 @@ from hermes_proactive.cli.common import cli
 
 
 def main() -> None:
+    """Run the command line. It writes UTF-8 whatever the locale."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -14,19 +14,28 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.wiring import open_runtime
 
+BYTE_ORDER_MARK = "\ufeff"  # some Windows shells put one before what is piped
+
 
 class _Commands(click.Group):
+    """Turns what the owner can mend into one line on standard error, with no traceback."""
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except Problem as problem:
             raise ClickException(str(problem)) from problem
         except BrokenPipeError:
-            raise
+            raise  # click ends quietly when a reader such as `head` has had enough
         except OSError as error:
-            raise ClickException(
-                f"{error.strerror or error}: {error.filename or ''}".rstrip(": ")
-            ) from error
+            raise ClickException(_describe(error)) from error
+
+
+def _describe(error: OSError) -> str:
+    reason = error.strerror or str(error)
+    if error.filename:
+        return f"{reason}: {error.filename}"
+    return reason
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -39,8 +48,11 @@ json_option = option("--json", "as_json", is_flag=True, help="Print JSON Lines a
 
 
 def emit(line: Mapping[str, object] | str) -> None:
-    """Fields as a line of JSON, and text as it is."""
-    echo(line if isinstance(line, str) else json.dumps(line, ensure_ascii=False))
+    """Print text as it is, and fields as a line of JSON."""
+    if isinstance(line, str):
+        echo(line)
+    else:
+        echo(json.dumps(line, ensure_ascii=False))
 
 
 def warn(text: str) -> None:
@@ -49,6 +61,7 @@ def warn(text: str) -> None:
 
 @contextmanager
 def profile() -> Iterator[Runtime]:
+    """Open the current profile for a command, and warn if its settings file is broken."""
     with open_runtime(Home.current()) as runtime:
         if runtime.settings_problem:
             warn(f"{runtime.settings_problem} The last good settings are in force.")
@@ -56,13 +69,15 @@ def profile() -> Iterator[Runtime]:
 
 
 def ask_secret(prompt: str, *, twice: bool = False) -> str:
-    """From the terminal, or else one line of standard input; never an argument, which other users can see."""
-    typed = sys.stdin.isatty()
-    secret: str = (
-        click.prompt(prompt, hide_input=True, confirmation_prompt=twice)
-        if typed
-        else sys.stdin.readline()
-    )
-    if not (secret := secret.lstrip("\ufeff").strip()):
+    """Ask at the terminal, or else read one line of standard input.
+
+    A secret is never an argument, which other users of the machine can see.
+    """
+    if sys.stdin.isatty():
+        typed = str(click.prompt(prompt, hide_input=True, confirmation_prompt=twice))
+    else:
+        typed = sys.stdin.readline()
+    secret = typed.lstrip(BYTE_ORDER_MARK).strip()
+    if not secret:
         raise click.UsageError(f"{prompt} is missing: give it on standard input.")
     return secret
