@@ -95,7 +95,7 @@ def first_sync(folder, path):
     )
     seconds = 0
     with open_runtime(Home(folder)) as runtime:
-        while stale_sources(runtime):
+        while stale_sources(runtime.store, runtime.sources, runtime.settings, runtime.clock()):
             seconds += cpu(lambda: run_job(runtime, "sync"))
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e3

@@ -1,27 +1,39 @@
-"""Whose turn it is: a lock for each stage, and the wake-up times that let an idle tick end at once.
+"""Whose turn it is: a lock for each job, and the wake-up times that let an idle job end at once.
 
-A wake-up file is one line, which the launchers read too: when it was written, until when there is nothing to do, and
-`config.json`'s timestamp then. Set and clear them inside a store transaction, so that a change and a pass cannot cross.
+A wake-up file is one line of three numbers, which the launchers read too. Set and clear it inside
+a store transaction, so that a change and a pass cannot cross.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
 
 from hermes_proactive.adapters.private_files import write_private
 from hermes_proactive.model.home import Home
 
-LONGEST_SLEEP = 900
-Wake = tuple[int, int, int]
+LONGEST_SLEEP = 900  # seconds
+
+
+class Sleep(NamedTuple):
+    """The content of a wake-up file."""
+
+    since: int  # in seconds since the epoch
+    until: int
+    config_stamp: int  # of the settings under which there was nothing to do
 
 
 class Turns:
+    """The locks and wake-up times of one profile, shared between processes through files."""
+
     def __init__(self, home: Home) -> None:
         self._home = home
 
     @contextmanager
     def lock(self, stage: str, wait_seconds: float = 0) -> Iterator[bool]:
         """Yields whether the lock was had. The system drops the lock of a process that dies."""
+        # Imported here, since it is slow to load and most commands take no lock.
         from filelock import FileLock, Timeout
 
         lock = FileLock(self._home.run / f"{stage}.lock", mode=0o600)
@@ -36,45 +48,54 @@ class Turns:
             lock.release()
 
     def config_stamp(self) -> int:
+        """A number that changes whenever `config.json` does."""
         try:
             return self._home.config.stat().st_mtime_ns
         except OSError:
             return 0
 
-    def _read(self, job: str) -> Wake | None:
-        try:
-            written, until, stamp = map(int, (self._home.run / f"wake-{job}").read_bytes().split())
-        except (OSError, ValueError):
-            return None
-        return written, until, stamp
-
-    def _write(self, job: str, wake: Wake) -> None:
-        write_private(self._home.run / f"wake-{job}", b"%d %d %d\n" % wake, durable=False)
-
-    def rouse(self, job: str) -> None:
-        (self._home.run / f"wake-{job}").unlink(missing_ok=True)
+    def wake(self, job: str) -> None:
+        """Make a job due."""
+        self._path(job).unlink(missing_ok=True)
 
     def sleep(self, job: str, now: datetime, until: datetime | None, stamp: int) -> None:
-        latest = int(now.timestamp()) + LONGEST_SLEEP
-        self._write(
-            job,
-            (int(now.timestamp()), min(int(until.timestamp()), latest) if until else latest, stamp),
-        )
+        """Note that a job has nothing to do before `until`, or for as long as it may sleep."""
+        since = int(now.timestamp())
+        end = since + LONGEST_SLEEP
+        if until:
+            end = min(end, int(until.timestamp()))
+        self._write(job, Sleep(since, end, stamp))
 
     def is_due(self, job: str, now: datetime) -> bool:
-        written, until, stamp = self._read(job) or (0, 0, 0)
-        return not (
-            written <= now.timestamp() < until <= written + LONGEST_SLEEP
-            and stamp == self.config_stamp()
-        )
+        """Whether a job may have work. After a change of the clock or the settings, it may."""
+        sleep = self._read(job)
+        if sleep is None or sleep.until > sleep.since + LONGEST_SLEEP:
+            return True
+        if not sleep.since <= now.timestamp() < sleep.until:
+            return True
+        return sleep.config_stamp != self.config_stamp()
+
+    def _path(self, job: str) -> Path:
+        return self._home.run / f"wake-{job}"
+
+    def _read(self, job: str) -> Sleep | None:
+        try:
+            numbers = self._path(job).read_bytes().split()
+            since, until, stamp = map(int, numbers)
+        except (OSError, ValueError):
+            return None
+        return Sleep(since, until, stamp)
+
+    def _write(self, job: str, sleep: Sleep) -> None:
+        write_private(self._path(job), b"%d %d %d\n" % sleep, durable=False)
 
 
 class SoleTurns(Turns):
-    """For a profile that only this process uses, as in a replay."""
+    """The turns of a profile that only this process uses, as in a replay. It touches no file."""
 
     def __init__(self, home: Home) -> None:
         super().__init__(home)
-        self._wakes: dict[str, Wake] = {}
+        self._sleeps: dict[str, Sleep] = {}
 
     @contextmanager
     def lock(self, stage: str, wait_seconds: float = 0) -> Iterator[bool]:
@@ -83,11 +104,11 @@ class SoleTurns(Turns):
     def config_stamp(self) -> int:
         return 0
 
-    def _read(self, job: str) -> Wake | None:
-        return self._wakes.get(job)
+    def wake(self, job: str) -> None:
+        self._sleeps.pop(job, None)
 
-    def _write(self, job: str, wake: Wake) -> None:
-        self._wakes[job] = wake
+    def _read(self, job: str) -> Sleep | None:
+        return self._sleeps.get(job)
 
-    def rouse(self, job: str) -> None:
-        self._wakes.pop(job, None)
+    def _write(self, job: str, sleep: Sleep) -> None:
+        self._sleeps[job] = sleep

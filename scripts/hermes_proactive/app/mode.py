@@ -9,28 +9,34 @@ from hermes_proactive.model.pin import Pin
 
 
 def activate(runtime: Runtime) -> bool:
-    """Leave shadow; what was only rehearsed may now be said. False if it was on already."""
+    """Leave shadow, so that what was only rehearsed may be said. False if it was on already."""
+    store = runtime.store
     with runtime.changing():
-        mode = runtime.store.mode
-        if not mode.active:
-            runtime.store.outbox.release_shadow()
-            runtime.store.mode = replace(mode, active=True, empty_digest=None)
-    return not mode.active
+        mode = store.mode
+        if mode.active:
+            return False
+        store.outbox.release_shadow()
+        store.mode = replace(mode, active=True, empty_digest=None)
+        return True
 
 
 def pause(runtime: Runtime, until: datetime | None) -> None:
-    """None resumes."""
+    """Hold everything but urgent changes and reminders until a moment. None ends a pause."""
+    store = runtime.store
     with runtime.changing():
-        runtime.store.mode = replace(runtime.store.mode, paused_until=until)
+        store.mode = replace(store.mode, paused_until=until)
 
 
 def pinned_owner(store: Store) -> Pin | None:
+    """The one sender who is obeyed."""
     return store.pin.get()
 
 
 def pin_owner(runtime: Runtime, platform: str, user_id: str, chat_id: str = "") -> None:
-    with runtime.store.transaction():
-        before = pinned_owner(runtime.store)
-        if not chat_id and before and (before.platform, before.user_id) == (platform, user_id):
-            return
-        runtime.store.pin.put("", Pin(platform, user_id, chat_id))
+    """Name the one sender who is obeyed. Naming them again keeps the chat that is known."""
+    store = runtime.store
+    with store.transaction():
+        before = pinned_owner(store)
+        is_same = before and before.platform == platform and before.user_id == user_id
+        if chat_id or not is_same:
+            store.pin.put("", Pin(platform, user_id, chat_id))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.turns import Turns
+from hermes_proactive.app.world.owner import owner_with_aliases
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.people import Owner
@@ -14,11 +15,6 @@ from hermes_proactive.model.ports import Channel, Clock, Model
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Source
 from hermes_proactive.rules.schedule import Schedule
-
-
-def owner_of(settings: Settings, aliases: Sequence[str] = ()) -> Owner:
-    addresses = frozenset((*settings.me, *aliases))
-    return Owner(addresses, settings.timezone, settings.language, settings.reading.date_order)
 
 
 @dataclass(kw_only=True)
@@ -38,20 +34,30 @@ class Runtime:
     settings_stamp: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.load_settings()
+        self._read_settings()
 
     def load_settings(self) -> None:
-        last_good = self.store.last_good_settings
+        """Take up the settings after having changed the file."""
+        self._read_settings()
+        self.remember_settings()
+
+    def remember_settings(self) -> None:
+        """Keep the settings in the store, to fall back on should the file break."""
+        if self.store.last_good_settings.get() != self.settings:
+            self.store.last_good_settings.put("", self.settings)
+
+    def _read_settings(self) -> None:
+        """Read `config.json`. While it is broken, the last good settings stay in force."""
         self.settings_stamp = self.turns.config_stamp()
-        before = last_good.get()
         try:
-            self.settings, self.settings_problem = read_settings(self.home.config), None
+            self.settings = read_settings(self.home.config)
+            self.settings_problem = None
         except Problem as problem:
-            if before is None:
+            last_good = self.store.last_good_settings.get()
+            if last_good is None:
                 raise
-            self.settings, self.settings_problem = before, problem
-        if self.settings != before:
-            last_good.put("", self.settings)
+            self.settings = last_good
+            self.settings_problem = problem
 
     @property
     def schedule(self) -> Schedule:
@@ -59,7 +65,7 @@ class Runtime:
 
     @property
     def owner(self) -> Owner:
-        return owner_of(self.settings, self.store.aliases.all())
+        return owner_with_aliases(self.store, self.settings)
 
     @property
     def sources(self) -> Sequence[Source]:
@@ -70,4 +76,4 @@ class Runtime:
         """A transaction after which the gate must look again."""
         with self.store.transaction():
             yield
-            self.turns.rouse("gate")
+            self.turns.wake("gate")

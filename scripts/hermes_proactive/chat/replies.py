@@ -79,7 +79,9 @@ def items_of(runtime: Runtime, said: Said) -> list[Item]:
     get = runtime.store.items.get
     shown = filter(None, map(get, said.items))
     ids = dict.fromkeys(
-        n for item in shown for n in (item.related if item.kind == "meeting_prep" else (item.id,))
+        n
+        for item in shown
+        for n in (item.open_loops if item.kind == "meeting_prep" else (item.id,))
     )
     return [item for item in map(get, ids) if item and item.number and item.kind != "week"]
 

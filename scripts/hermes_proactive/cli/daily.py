@@ -38,7 +38,7 @@ def list_command(as_json: bool) -> None:
         for section, items in sections(runtime).items():
             for item in items:
                 due, text = (
-                    item.due or item.start,
+                    item.due or item.happens_at,
                     summary(voice, show_stored(voice, runtime.store, item)),
                 )
                 facts = {

@@ -112,8 +112,8 @@ def _item_as_json(item: Item, summary: str, zone: tzinfo) -> dict[str, object]:
     due = None
     if item.due:
         due = item.due.isoformat()
-    elif item.start:
-        due = item.start.astimezone(zone).isoformat()
+    elif item.happens_at:
+        due = item.happens_at.astimezone(zone).isoformat()
     return {
         "kind": item.kind,
         "about": item.about,

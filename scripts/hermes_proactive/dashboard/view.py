@@ -53,7 +53,7 @@ class View:
     def _name(self, item: Item, voice: Voice) -> str:
         if self.reveal:
             return summary(voice, show_stored(voice, self.store, item))
-        due = item.due or item.start
+        due = item.due or item.happens_at
         return item.kind.replace("_", " ").capitalize() + (f", {voice.when(due)}" if due else "")
 
     def _rows(self, start: datetime) -> Iterator[Row]:

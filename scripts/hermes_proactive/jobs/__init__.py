@@ -1,4 +1,8 @@
-"""The five cron jobs. A stage that leaves work for the next one runs it at once; cron is the safety net."""
+"""The five cron jobs.
+
+A stage that leaves work for the next one runs it at once, and cron is the safety net. Each stage
+is imported only when it runs, so that a job does not pay for the libraries of the others.
+"""
 
 import importlib
 import sys
@@ -9,29 +13,37 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.log import log, whereabouts
 
-JOBS = ("snapshot", "sync", "gate", "dream", "deliver")
+# Each job, and the stages that it may leave work for.
+FOLLOWED_BY = {
+    "snapshot": ("gate", "deliver"),
+    "sync": ("gate", "deliver"),
+    "gate": ("deliver",),
+    "dream": ("gate", "deliver"),
+    "deliver": (),
+}
+JOBS = tuple(FOLLOWED_BY)
+
+# Exit codes, which the launchers read.
+CRASHED = 1
 UNUSABLE = 3  # the store or key cannot be used, so it falls to the launcher to tell the owner
 
 
-def _stage(runtime: Runtime, job: str) -> None:
-    importlib.import_module(f"hermes_proactive.app.stages.{job}").run(runtime)
-
-
 def run_job(runtime: Runtime, job: str) -> None:
-    _stage(runtime, job)
+    """Run one job, and then the stages that it has made due."""
+    runtime.remember_settings()
+    _run_stage(runtime, job)
     if job == "sync":
-        from hermes_proactive.app.actions.executor import after_sync
-        from hermes_proactive.app.learning.passes import micro
-
-        after_sync(runtime)
-        micro(runtime)
-    for following in ("gate", "deliver"):
-        if job not in (following, "deliver") and runtime.turns.is_due(following, runtime.clock()):
-            _stage(runtime, following)
+        _follow_up_sync(runtime)
+    for stage in FOLLOWED_BY[job]:
+        if runtime.turns.is_due(stage, runtime.clock()):
+            _run_stage(runtime, stage)
 
 
 def main(job: str) -> int:
-    """Prints only an impersonal code, and only on failure: cron keeps what is printed."""
+    """Run one job on the current profile, and return its exit code.
+
+    Cron keeps what is printed, so this prints only an impersonal code, and only on failure.
+    """
     from hermes_proactive.wiring import open_runtime
 
     try:
@@ -46,5 +58,19 @@ def main(job: str) -> int:
     except Exception as error:
         log.error("%s: %s", job, whereabouts(error))
         print(f"crashed: {whereabouts(error)}", file=sys.stderr)
-        return 1
+        return CRASHED
     return 0
+
+
+def _run_stage(runtime: Runtime, stage: str) -> None:
+    module = importlib.import_module(f"hermes_proactive.app.stages.{stage}")
+    module.run(runtime)
+
+
+def _follow_up_sync(runtime: Runtime) -> None:
+    """Look for the results of writes in what was just read, and learn from it."""
+    from hermes_proactive.app.actions.executor import after_sync
+    from hermes_proactive.app.learning.passes import micro
+
+    after_sync(runtime)
+    micro(runtime)

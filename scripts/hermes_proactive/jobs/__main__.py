@@ -4,8 +4,6 @@ import sys
 
 from hermes_proactive.jobs import JOBS, main
 
-sys.exit(
-    main(sys.argv[1])
-    if sys.argv[1:] and sys.argv[1] in JOBS
-    else f"Name one job: {', '.join(JOBS)}"
-)
+if len(sys.argv) < 2 or sys.argv[1] not in JOBS:
+    sys.exit(f"Name one job: {', '.join(JOBS)}")
+sys.exit(main(sys.argv[1]))

@@ -1,65 +1,79 @@
 """An item: one thing that the owner may be told about."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum, auto
 
+from hermes_proactive.model.details import Clue, EventDetails, Memory, Notice, Reminder, WeekReport
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.outbox import Lane, Message, Outcome, Posting
 from hermes_proactive.model.people import Address
+from hermes_proactive.model.steps import Step
 from hermes_proactive.model.values import frozen
 
 
 class ItemState(StrEnum):
+    """Whether an item is still open, and if not, how it ended."""
+
     OPEN = auto()
     SNOOZED = auto()
-    SETTLED = auto()
-    DROPPED = auto()
+    SETTLED = auto()  # it was done, or is no longer so
+    DROPPED = auto()  # it was never a real item
     EXPIRED = auto()
 
 
 class Actor(StrEnum):
+    """Who changed an item."""
+
     SOURCE = auto()
     OWNER = auto()
     AGENT = auto()
-    DREAM = auto()
+    DREAM = auto()  # our own housekeeping and learning
 
 
 @frozen
 class Snooze:
+    """The owner's wish to hear of an item later."""
+
     until: datetime
-    lane: Lane  # how it comes back
+    lane: Lane  # how it comes back: in a digest, or as a nudge
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Item:
+    """One thing that the owner may be told about. A field means the same for every kind."""
+
     key: str  # its meaning: the same key is the same item, however often and wherever it is found
     kind: Kind
     opened_at: datetime
-    title: str = ""
     about: tuple[str, ...] = ()  # Message-IDs or event UIDs
     sources: tuple[str, ...] = ()  # it is not said while one of these is stale
+    link: str = ""
+    person: Address | None = None  # the other party
+    due: Due | None = None
+    step: Step | None = None  # the last thing that a source showed to have happened to it
+    raised_at: datetime | None = None  # when it was last asked for, promised, chased or moved
+    expires_at: datetime | None = None  # for a kind whose expiry is `AS_SET`
+    confidence: float = 1.0
+
+    # The mail that it rests on.
     thread: int | None = None
-    person: Address | None = None
+    subject: str = ""
     quote: str = ""
     by_owner: bool = False  # the owner's own words or deed raised it
-    step: str = ""  # the last thing that happened to it
-    raised_at: datetime | None = None
-    last_at: datetime | None = None
-    due: Due | None = None
-    start: datetime | None = None
-    end: datetime | None = None  # for anything but a loop, when it expires
-    was: datetime | None = None  # a changed meeting's earlier start
-    confidence: float = 1.0
-    backlog: bool = False
-    link: str = ""
-    related: tuple[int, ...] = ()  # ids of other items
-    events: tuple[tuple[str, str], ...] = ()  # uid and occurrence
-    facts: Mapping[str, str] = field(default_factory=dict)  # what else its kind's wording needs
+    last_at: datetime | None = None  # the thread's last message from a person
+    backlog: bool = False  # it was already old at the first sync
 
-    # Kept across sightings.
+    # What its kind adds. At most one is set.
+    event: EventDetails | None = None
+    reminder: Reminder | None = None
+    notice: Notice | None = None
+    memory: Memory | None = None
+    week: WeekReport | None = None
+    clue: Clue | None = None
+
+    # Its life with us, which finding it again does not reset.
     id: int = 0
     number: int | None = None
     state: ItemState = ItemState.OPEN
@@ -68,9 +82,44 @@ class Item:
     closed_at: datetime | None = None
     closed_by: Actor | None = None
     snooze: Snooze | None = None
-    cutoff: datetime | None = (
-        None  # mail up to this moment has been dealt with, whatever the thread shows
-    )
+    # Mail up to this moment has been dealt with, whatever the thread shows.
+    cutoff: datetime | None = None
+
+    @property
+    def title(self) -> str:
+        """What to call it in a list. Empty for the kinds that only a phrase can describe."""
+        if self.event:
+            return self.event.title
+        if self.reminder:
+            return self.reminder.text
+        if self.memory and self.memory.meeting_title:
+            return self.memory.meeting_title
+        return self.subject
+
+    @property
+    def happens_at(self) -> datetime | None:
+        """Its place in the owner's day, if it has one. A deadline is `due`."""
+        if self.event:
+            return self.event.start
+        if self.reminder:
+            return self.reminder.at
+        if self.clue:
+            return self.clue.seen_at
+        return None
+
+    @property
+    def occurrences(self) -> tuple[tuple[str, str], ...]:
+        """The UID and the occurrence of each calendar event that it is about."""
+        if self.event is None:
+            return ()
+        return self.event.occurrences
+
+    @property
+    def open_loops(self) -> tuple[int, ...]:
+        """The ids of the loops that are said together with it."""
+        if self.event is None:
+            return ()
+        return self.event.open_loops
 
     @property
     def is_open(self) -> bool:
@@ -78,13 +127,17 @@ class Item:
 
     @property
     def closed_by_hand(self) -> bool:
-        return self.closed_by in ("owner", "agent")
+        return self.closed_by in (Actor.OWNER, Actor.AGENT)
+
+    def is_snoozed_at(self, now: datetime) -> bool:
+        return self.snooze is not None and now < self.snooze.until
 
     def closed(self, state: ItemState, actor: Actor, now: datetime) -> "Item":
-        cutoff = self.cutoff if actor == "source" else now
-        return replace(
-            self, state=state, closed_at=now, closed_by=actor, snooze=None, cutoff=cutoff
-        )
+        """A closed copy. Unless its source closed it, only later mail can raise it again."""
+        closed = replace(self, state=state, closed_at=now, closed_by=actor, snooze=None)
+        if actor == Actor.SOURCE:
+            return closed
+        return replace(closed, cutoff=now)
 
     def snoozed(self, snooze: Snooze) -> "Item":
         return replace(self, state=ItemState.SNOOZED, snooze=snooze)
@@ -92,10 +145,12 @@ class Item:
 
 @frozen
 class Revision:
+    """An item as one change left it."""
+
     id: int
     at: datetime
     actor: Actor
-    cause: str
+    cause: str  # a step, a verb, or a word such as "found" or "merged"
     item: Item
 
 
@@ -115,7 +170,7 @@ def _coerce(**types: type):  # type: ignore
     return wrap
 
 
-_coerce(kind=Kind, state=ItemState, closed_by=Actor)(Item)
+_coerce(kind=Kind, step=Step, state=ItemState, closed_by=Actor)(Item)
 _coerce(lane=Lane)(Snooze)
 _coerce(actor=Actor)(Revision)
 _coerce(lane=Lane)(Message)

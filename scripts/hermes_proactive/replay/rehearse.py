@@ -71,7 +71,7 @@ def _deliver_mail(stage: Stage, waiting: deque[StoredLetter]) -> None:
         return
     with stage.runtime.changing():
         threads = add_letters(stage.runtime.store, arrived, stage.now)
-        refold(stage.runtime, threads)
+        refold(stage.runtime.store, stage.runtime.settings, threads, stage.runtime.clock())
 
 
 def tally(lines: Sequence[Line]) -> str:

@@ -11,7 +11,8 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.cipher import new_key
 from hermes_proactive.adapters.store.database import Binding, create_database, read_binding
 from hermes_proactive.adapters.turns import SoleTurns
-from hermes_proactive.app.runtime import Runtime, owner_of
+from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.app.world.owner import owner_of
 from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.items import Item

@@ -1,6 +1,10 @@
-"""The owner's days: wall-clock times, working days and quiet hours. Every moment returned is in UTC."""
+"""The owner's days: wall-clock times, working days and quiet hours.
+
+Every moment returned is in UTC.
+"""
 
 from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
 
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.settings import Settings
@@ -13,59 +17,94 @@ def minutes(count: float) -> timedelta:
     return timedelta(minutes=count)
 
 
+class Period(NamedTuple):
+    start: datetime
+    end: datetime  # exclusive
+
+
 class Schedule:
+    """Turns the owner's settings into moments and days."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.zone = settings.zone
-        self._working = {WEEKDAYS.index(name) for name in settings.working_days}
+        self._working_weekdays = {WEEKDAYS.index(name) for name in settings.working_days}
 
     def day(self, moment: datetime) -> date:
+        """The owner's date at a moment."""
         return moment.astimezone(self.zone).date()
 
     def at(self, day: date, clock: time = time()) -> datetime:
-        """A time that a clock change skips comes that much later; one that it repeats is the first."""
+        """The moment of a wall-clock time, by default midnight.
+
+        A time that a clock change skips comes that much later. One that it repeats is the first.
+        """
         return datetime.combine(day, clock, self.zone).astimezone(UTC)
 
+    def digest_time(self, day: date) -> datetime:
+        return self.at(day, self.settings.digest.at)
+
     def deadline(self, due: Due) -> datetime:
-        return (
-            due.at.astimezone(UTC)
-            if due.at
-            else self.at(due.day, self.settings.timing.default_deadline)
-        )
+        """The moment at which something is due, with the default time if none was named."""
+        if due.at:
+            return due.at.astimezone(UTC)
+        return self.at(due.day, self.settings.timing.default_deadline)
 
     def due_day(self, due: Due) -> date:
-        return self.day(due.at) if due.at else due.day
+        """The owner's date of a deadline, which may not be the date of whoever set it."""
+        if due.at:
+            return self.day(due.at)
+        return due.day
+
+    def is_working_day(self, day: date) -> bool:
+        return day.weekday() in self._working_weekdays
 
     def working_days_from(self, day: date, count: int) -> date:
-        """`count` working days later, or earlier if negative."""
+        """The day `count` working days later, or earlier if `count` is negative."""
         step = DAY if count > 0 else -DAY
         for _ in range(abs(count)):
             day += step
-            while day.weekday() not in self._working:
+            while not self.is_working_day(day):
                 day += step
         return day
 
     def working_days_between(self, first: date, last: date) -> int:
-        return sum(
-            (first + DAY * (n + 1)).weekday() in self._working for n in range((last - first).days)
-        )
+        """How many working days come after `first`, up to and including `last`."""
+        count = 0
+        day = first
+        while day < last:
+            day += DAY
+            if self.is_working_day(day):
+                count += 1
+        return count
 
-    def quiet_period(self, moment: datetime) -> tuple[datetime, datetime] | None:
-        """The quiet hours that hold `moment`, else the next ones; None when they are turned off."""
+    def quiet_period(self, moment: datetime) -> Period | None:
+        """The quiet hours that hold `moment`, else the next ones. None when they are turned off."""
         hours = self.settings.quiet_hours
         if hours.start == hours.end:
             return None
         day = self.day(moment) - DAY
-        while True:
-            end = max(self._readings(day + DAY if hours.end < hours.start else day, hours.end))
-            if moment < end:
-                return min(self._readings(day, hours.start)), end
+        while moment >= self._quiet_end(day):
             day += DAY
-
-    # Where a clock change gives a time two readings, quiet hours take the one that makes them longer.
-    def _readings(self, day: date, clock: time) -> list[datetime]:
-        return [self.at(day, clock.replace(fold=fold)) for fold in (0, 1)]
+        start = min(self._both_readings(day, hours.start))
+        return Period(start, self._quiet_end(day))
 
     def quiet_until(self, moment: datetime) -> datetime | None:
+        """The end of the quiet hours that hold `moment`. None outside them."""
         period = self.quiet_period(moment)
-        return period[1] if period and period[0] <= moment else None
+        if period and period.start <= moment:
+            return period.end
+        return None
+
+    def _quiet_end(self, day: date) -> datetime:
+        """The end of the quiet hours that begin on `day`."""
+        hours = self.settings.quiet_hours
+        if hours.end < hours.start:
+            day += DAY
+        return max(self._both_readings(day, hours.end))
+
+    def _both_readings(self, day: date, clock: time) -> tuple[datetime, datetime]:
+        """A clock change gives a time two readings. Quiet hours take the one that lengthens them."""
+        first = self.at(day, clock.replace(fold=0))
+        second = self.at(day, clock.replace(fold=1))
+        return first, second

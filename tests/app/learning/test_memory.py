@@ -13,7 +13,7 @@ from hermes_proactive.adapters.store.copies import opened_rows
 from hermes_proactive.adapters.store.migrations import SEALED_TABLES
 from hermes_proactive.app.learning import passes, projection
 from hermes_proactive.app.learning.study import Study
-from hermes_proactive.app.world.sources import remove_source
+from hermes_proactive.app.world.removal import remove_source
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.learning import Birthday, MonthDay
 from hermes_proactive.model.people import Address
@@ -83,7 +83,7 @@ def test_a_disconnected_source_takes_its_sentences_and_open_claims_with_it(tmp_p
     with profile.runtime() as runtime:
         assert "Happy birthday" in stored_text(runtime)
         for health in runtime.store.health.all():
-            remove_source(runtime, health.key, erase=True)
+            remove_source(runtime.store, runtime.settings, health.key, runtime.clock(), erase=True)
         assert "Happy birthday" not in stored_text(runtime)
         passes.run_pass(runtime)
         assert [claim.state for claim in Study(runtime).claims.all()] == ["kept"]

@@ -7,6 +7,7 @@ import pytest
 
 from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.app.presence.sleep import is_good_night
+from hermes_proactive.model.details import Clue
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import COMPANION_KINDS
 from hermes_proactive.rules.schedule import Schedule
@@ -282,7 +283,7 @@ def test_small_talk_is_short_varied_and_a_question(language, kind):
         Schedule(parse_settings({"me": ME, "timezone": "UTC", "language": language})), NOW
     )
     items = (
-        Item(key="", kind=kind, opened_at=NOW, facts={"name": "50%s", "turn": turn})
+        Item(key="", kind=kind, opened_at=NOW, clue=Clue(name="50%s", turn=int(turn), seen_at=NOW))
         for turn in "012"
     )
     texts = {summary(voice, show(voice, item, None)) for item in items}

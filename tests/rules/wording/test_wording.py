@@ -10,6 +10,7 @@ from jinja2 import Environment, nodes
 from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.own_templates import own_phrases
 from hermes_proactive.app.messages.explain import explain_item, explain_silence
+from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.languages import language_codes
 from hermes_proactive.model.people import Address
@@ -109,7 +110,9 @@ def reminder_with(override, tmp_path):
     voice = Voice(
         Schedule(parse_settings({"me": ME, "timezone": "UTC"})), NOW, own_phrases(tmp_path, "en")
     )
-    item = Item(key="a", kind="reminder", opened_at=NOW, start=NOW, title="Social media")
+    item = Item(
+        key="a", kind="reminder", opened_at=NOW, reminder=Reminder(text="Social media", at=NOW)
+    )
     return summary(voice, show(voice, item, None))
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from hermes_proactive.adapters.store.database import Database, placeholders
 from hermes_proactive.adapters.store.table import Table
 from hermes_proactive.model.items import Actor, Item, Revision
-from hermes_proactive.model.kinds import UNNUMBERED_KINDS, Kind
+from hermes_proactive.model.kinds import Kind
 
 NUMBER_RESERVED = timedelta(days=30)  # after its item closes
 _NUMBER_LIMIT = 2**31  # the owner can type a number that SQLite cannot hold
@@ -105,7 +105,7 @@ class Items:
         number: int | None = self._db.value("SELECT number FROM items WHERE id = ?", item.id)
         if number is not None:
             return number
-        if not item.is_open or item.kind in UNNUMBERED_KINDS:
+        if not item.is_open or not item.kind.traits.numbered:
             return None
         self._release_numbers(closed_before=now - NUMBER_RESERVED)
         return self._lowest_free_number()

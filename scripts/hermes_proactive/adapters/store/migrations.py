@@ -22,6 +22,7 @@ refer to it.
 import sqlite3
 from collections.abc import Callable
 
+from hermes_proactive.adapters.store import format_2
 from hermes_proactive.adapters.store.cipher import Cipher
 from hermes_proactive.adapters.store.rewriter import Rewriter
 
@@ -125,7 +126,15 @@ def _create_tables(store: Rewriter) -> None:
     store.execute(_FIRST_TABLES)
 
 
-MIGRATIONS: tuple[Callable[[Rewriter], None], ...] = (_create_tables,)
+def _give_items_typed_parts(store: Rewriter) -> None:
+    store.rewrite("items", format_2.upgrade_item)
+    store.rewrite("revisions", format_2.upgrade_revision)
+
+
+MIGRATIONS: tuple[Callable[[Rewriter], None], ...] = (
+    _create_tables,
+    _give_items_typed_parts,
+)
 
 
 def current_format() -> int:

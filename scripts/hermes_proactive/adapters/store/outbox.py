@@ -137,6 +137,6 @@ def _rests_on(items: Mapping[int, Item], message: Message) -> bool:
         item = items.get(entry.item)
         if item is None:
             return False
-        if any(related not in items for related in item.related):
+        if any(related not in items for related in item.open_loops):
             return False
     return True

@@ -9,7 +9,7 @@ from hermes_proactive.app.actions.ledger import Ledger, Refusal
 from hermes_proactive.app.actions.preview import tame
 from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.world.calendar import slots_after
+from hermes_proactive.app.world.calendar import events_after
 from hermes_proactive.model.events import Event
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.observations import Booking
@@ -17,7 +17,7 @@ from hermes_proactive.model.people import Address
 from hermes_proactive.model.proposals import Verb, Write
 from hermes_proactive.rules.reading import find_when
 from hermes_proactive.rules.schedule import minutes
-from hermes_proactive.rules.situations.calendar import attends, is_out_of_office
+from hermes_proactive.rules.situations.events import attends, is_out_of_office
 from hermes_proactive.rules.wording.neutral import disarm
 
 _LENGTH = re.compile(
@@ -119,7 +119,7 @@ def _overlapping(events: list[Event], start: datetime, end: datetime) -> tuple[E
 def _agenda(runtime: Runtime, but: Event | None) -> list[Event]:
     name = but and (but.uid, but.occurrence)
     events = (
-        slot.event for slot in slots_after(runtime.store, runtime.clock()) if slot.name != name
+        slot.event for slot in events_after(runtime.store, runtime.clock()) if slot.identity != name
     )
     return [event for event in events if attends(event) or is_out_of_office(event)]
 
@@ -203,7 +203,7 @@ def plan_booking(runtime: Runtime, item: Item, text: str) -> Write:
 
 def _candidates(runtime: Runtime, item: Item) -> list[Booking]:
     """The item's meetings; for any other item, the time that was booked for it."""
-    store, names = runtime.store, item.events
+    store, names = runtime.store, item.occurrences
     if not names or item.kind == "occasion":
         booked = {
             one.write.handle["id"]

@@ -6,6 +6,7 @@ from hermes_proactive.app.actions.approval import is_current
 from hermes_proactive.app.actions.ledger import Ledger, Writer
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.notices import notify
+from hermes_proactive.model.details import EventDetails
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.log import log, whereabouts
 from hermes_proactive.model.proposals import CHANGED, UNDER_WAY, Proposal, State
@@ -57,7 +58,7 @@ def _record(runtime: Runtime, before: Proposal, state: State, reason: str) -> No
                 sorted((other.uid, write.event.uid if write.event else ""))
             )
             clash = store.items.by_key(key) or Item(
-                key=key, kind="conflict", opened_at=now, title=write.title
+                key=key, kind="conflict", opened_at=now, event=EventDetails(title=write.title)
             )
             store.items.save(clash.closed("settled", "owner", now), "source", "resolved", now)
 
@@ -91,4 +92,4 @@ def _tell(runtime: Runtime, ledger: Ledger, proposal_id: int) -> None:
             until=now + 3 * DAY,
         )
         ledger.put(replace(one, told=one.state))
-        runtime.turns.rouse("gate")
+        runtime.turns.wake("gate")

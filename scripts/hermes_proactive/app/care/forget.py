@@ -55,7 +55,7 @@ def forget(runtime: Runtime, who: str) -> Traces:
         for term in traces.terms:
             forgotten.add(term)
         changed_threads = _erase(store, traces)
-        refold(runtime, changed_threads)
+        refold(runtime.store, runtime.settings, changed_threads, runtime.clock())
     _erase_old_copies(runtime.home, store, runtime.clock())
     project(runtime)  # last, since it can fail on Hermes's side
     return traces

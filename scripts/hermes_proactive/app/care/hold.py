@@ -23,4 +23,4 @@ def jobs_held(home: Home) -> Iterator[None]:
             if not is_locked:
                 raise Problem("job_running", job=stage)
         yield
-        turns.rouse("gate")
+        turns.wake("gate")

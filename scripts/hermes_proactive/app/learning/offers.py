@@ -5,20 +5,22 @@ from dataclasses import replace
 
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.learning.weighing import weigh
-from hermes_proactive.app.world.calendar import slots_after
-from hermes_proactive.app.world.items import sight
+from hermes_proactive.app.world.calendar import events_after
+from hermes_proactive.app.world.items import record_found
+from hermes_proactive.model.details import EventDetails, Reminder
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.learning import Birthday, Claim, MeetingTime, MonthDay
 from hermes_proactive.rules.learning import dates
 from hermes_proactive.rules.learning.claims import FAINT, as_item, facts, strength
 from hermes_proactive.rules.schedule import DAY, minutes
-from hermes_proactive.rules.situations.calendar import attends, calendar_items
+from hermes_proactive.rules.situations.calendar import calendar_items
+from hermes_proactive.rules.situations.events import attends
 
 
 def reconsider(study: Study) -> None:
     store, now, claims = study.store, study.now, study.claims.all()
-    slots = slots_after(store, now - 7 * DAY)
+    slots = events_after(store, now - 7 * DAY)
     occasions = [
         item
         for item in calendar_items(slots, (), study.schedule, now - 7 * DAY)
@@ -37,7 +39,7 @@ def reconsider(study: Study) -> None:
     for fact in facts(claims, study.circles):
         if effect := _effect(study, fact, occasions):
             wanted.add(effect.key)
-            if sight(store, effect, now, "dream"):
+            if record_found(store, effect, now, "dream"):
                 study.changes.append(
                     f"Raise for {fact.person.email}, as you kept it: {effect.title}"
                 )
@@ -76,14 +78,14 @@ def _offer(study: Study, claim: Claim) -> bool:
     if claim.state != "open" or strength(claim, study.now) < FAINT:
         return False
     offer, evidence = as_item(claim, study.schedule), _evidence(study, claim)
-    end = offer.end or (item.end if item and item.is_open else study.now + 14 * DAY)
+    end = offer.expires_at or (item.expires_at if item and item.is_open else study.now + 14 * DAY)
     offer = replace(
         offer,
-        title=offer.title or evidence.subject,
+        subject=evidence.subject,
         quote=evidence.quote,
         by_owner=evidence.by_owner,
     )
-    if sight(study.store, replace(offer, end=end), study.now, "dream"):
+    if record_found(study.store, replace(offer, expires_at=end), study.now, "dream"):
         study.changes.append(f"Ask about {claim.person.email}: {study.say(claim)}")
     return True
 
@@ -99,7 +101,9 @@ def _effect(study: Study, fact: Claim, occasions: Sequence[Item]) -> Item | None
     )
     if isinstance(fact, MeetingTime) and fact.confirmed > study.now:
         start = fact.confirmed - minutes(timing.prep_minutes)
-        return replace(item, title=study.say(fact), about=(*fact.about, fact.uid), start=start)
+        return replace(
+            item, about=(*fact.about, fact.uid), reminder=Reminder(text=study.say(fact), at=start)
+        )
     if isinstance(fact, Birthday):
         day = dates.next_birthday(fact.day, study.today)
         wished = day == study.schedule.day(fact.seen_at)
@@ -107,6 +111,11 @@ def _effect(study: Study, fact: Claim, occasions: Sequence[Item]) -> Item | None
         if (day - study.today).days <= timing.occasion_days and not (wished or in_calendar):
             title, end = study.say(fact, "title"), study.schedule.at(day + DAY)
             return replace(
-                item, key=f"{item.key}:{day}", kind="occasion", title=title, due=Due(day), end=end
+                item,
+                key=f"{item.key}:{day}",
+                kind="occasion",
+                event=EventDetails(title=title),
+                due=Due(day),
+                expires_at=end,
             )
     return None

@@ -46,7 +46,7 @@ def decide(study: Study, claim: Claim, verb: str, text: str = "") -> Claim | Non
     with study.runtime.changing():
         if item := study.store.items.by_key(claim.key):
             item = item.closed("dropped" if verb == "drop" else "settled", "owner", study.now)
-            item = replace(item, facts=as_item(decided, study.schedule).facts)
+            item = replace(item, memory=as_item(decided, study.schedule).memory)
             study.store.items.save(item, "owner", verb, study.now)
         _record(study, claim, decided)
     return decided
@@ -95,9 +95,9 @@ def undo(runtime: Runtime, item: Item) -> None:
     if before := study.claims.get(item.key):
         claim = replace(before, state=_STATES.get(item.state, "open"), decided_at=item.closed_at)
         if isinstance(claim, Birthday):
-            claim = replace(claim, day=MonthDay(*map(int, item.facts["day"].split("-"))))
+            claim = replace(claim, day=item.memory.birthday)
         elif isinstance(claim, Priority):
-            claim = replace(claim, note=item.facts["note"])
+            claim = replace(claim, note=item.memory.note)
         _record(study, before, claim)
 
 

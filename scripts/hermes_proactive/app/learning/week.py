@@ -6,7 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from hermes_proactive.app.learning.study import Study, really_closed_at
-from hermes_proactive.app.world.items import sight
+from hermes_proactive.app.world.items import record_found
+from hermes_proactive.model.details import WeekReport
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import LOOP_KINDS
 from hermes_proactive.model.outbox import Posting
@@ -76,8 +77,16 @@ def look_back(study: Study, monday: date) -> None:
         "open": ", ".join(names.values()),
         "addresses": " ".join(names),
     }  # the addresses are for `forget`
-    account = Item(key=key, kind="week", opened_at=study.now, end=end, facts=facts)
-    if any(counts) and sight(store, account, study.now, "dream"):
+    account = Item(
+        key=key,
+        kind="week",
+        opened_at=study.now,
+        expires_at=end,
+        week=WeekReport(
+            **counts._asdict(), open_with=tuple(names.values()), addresses=tuple(names)
+        ),
+    )
+    if any(counts) and record_found(store, account, study.now, "dream"):
         study.changes.append(
             "Week: " + ", ".join(f"{name} {n}" for name, n in counts._asdict().items())
         )

@@ -29,7 +29,7 @@ def _open_with_guests(voice: Voice, store: Store, item: Item) -> tuple[Listed, .
     if item.kind != Kind.MEETING_PREP:
         return ()
     loops = []
-    for loop_id in item.related:
+    for loop_id in item.open_loops:
         loop = store.items.get(loop_id)
         if loop and loop.is_open:
             loops.append(Listed(id=loop.id, shown=show_stored(voice, store, loop)))

@@ -10,7 +10,7 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.model.presence import State
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.model import Presence
-from hermes_proactive.rules.gate import Attention
+from hermes_proactive.rules.gate.view import Attention
 from hermes_proactive.rules.schedule import DAY, Schedule
 
 

@@ -8,15 +8,15 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.presence.attention import attention, listed
 from hermes_proactive.app.presence.history import day_of
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.model.details import Clue
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.presence import STALE, Seen
 from hermes_proactive.model.settings import Settings
-from hermes_proactive.rules.gate import View
-from hermes_proactive.rules.gate.companion import shut
-from hermes_proactive.rules.gate.holds import Pass
+from hermes_proactive.rules.gate.companion import closed_to
+from hermes_proactive.rules.gate.view import View
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 
-Clue = tuple[str, str]  # kind and name
+Cue = tuple[str, str]  # kind and name
 DWELL_MINUTES = 3
 NEW_FOR = 14 * DAY  # less than any item is kept, so a mark outlives the novelty
 LASTING = ("late_night", "new_app")  # these wait as long as the span that raised them
@@ -53,7 +53,7 @@ def _return(before: Seen | None, seen: Seen, settings: Settings) -> str | None:
     )
 
 
-def _topics(store: Store, settings: Settings, now: datetime) -> Iterator[Clue]:
+def _topics(store: Store, settings: Settings, now: datetime) -> Iterator[Cue]:
     rules, schedule, today = settings.companion, Schedule(settings), day_of(now, settings)
     nights = sum(day.sums["late"] for day in store.day_summaries.all(schedule.at(today - 7 * DAY)))
     if nights >= 3 and not _said_since(store, "topic_habit", now - 7 * DAY):
@@ -72,7 +72,7 @@ def _topics(store: Store, settings: Settings, now: datetime) -> Iterator[Clue]:
                 return
 
 
-def _found(store: Store, settings: Settings, before: Seen | None, seen: Seen) -> Iterator[Clue]:
+def _found(store: Store, settings: Settings, before: Seen | None, seen: Seen) -> Iterator[Cue]:
     now, span, rules, known = seen.at, seen.span, settings.companion, settings.presence.known_apps
     settled = span.app and span.minutes >= DWELL_MINUTES and not listed(span.app, known)
     learning = not (rules.enabled and rules.new_app) or (
@@ -107,20 +107,18 @@ def look(runtime: Runtime, before: Seen | None, seen: Seen) -> None:
         view = View(
             items=(), recent=recent, attention=attention(store, settings, now), mode=store.mode
         )
-        if not shut(Pass(view, settings, now), kind):
+        if not closed_to(kind, view, settings, now):
             turns = store.wording_turns  # through the wordings of a kind
             turns.put(kind, turn := (turns.get(kind) or 0) + (stored is None))
-            facts = {"name": name, "turn": str(turn)}
             end, same = now + minutes(30 if kind in LASTING else 2.5), stored.id if stored else 0
             clue = Item(
                 key=key,
                 kind=kind,
                 opened_at=now,
-                start=now,
-                end=end,
-                facts=facts,
+                expires_at=end,
+                clue=Clue(name=name, turn=turn, seen_at=now),
                 id=same,
                 found_at=now,
             )
             store.items.save(clue, "source", "found", now)
-            runtime.turns.rouse("gate")
+            runtime.turns.wake("gate")

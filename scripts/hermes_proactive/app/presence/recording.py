@@ -46,7 +46,7 @@ def record(runtime: Runtime, snapshot: Snapshot, *, ingested: bool = False) -> N
         if snapshot.idle_seconds is None:
             if before and was != "unknown" and not rival:
                 shelf.put("", replace(before, lost=True))
-                runtime.turns.rouse("gate")
+                runtime.turns.wake("gate")
             return
         seen = _advance(before, snapshot, settings, now, ingested)
         if rival and seen.input_at <= rival.input_at:  # of two desks, the one used last counts
@@ -59,7 +59,7 @@ def record(runtime: Runtime, snapshot: Snapshot, *, ingested: bool = False) -> N
         awake = seen.input_at - minutes(settings.presence.wake_minutes)
         if seen.input_since <= awake and (marked := mark.get()) and marked <= awake:
             mark.delete()
-            runtime.turns.rouse("gate")
+            runtime.turns.wake("gate")
         if seen.span.state != was:
-            runtime.turns.rouse("gate")
+            runtime.turns.wake("gate")
         clues.look(runtime, before, seen)

@@ -18,6 +18,7 @@ from hermes_proactive.app.replies import proposals as replies
 from hermes_proactive.app.replies.exchange import Answer, Request, tell
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.mail import refold
+from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.items import Item, Snooze
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.replies import Change
@@ -118,7 +119,10 @@ class Changes:
         if not 0 < len(title) <= LONGEST_REMINDER or start <= self.now:
             return tell(self.runtime, "when")
         item = Item(
-            key=f"reminder:{uuid4()}", kind="reminder", opened_at=self.now, title=title, start=start
+            key=f"reminder:{uuid4()}",
+            kind="reminder",
+            opened_at=self.now,
+            reminder=Reminder(text=title, at=start),
         )
         return tell(self.runtime, "add", self._save(request, item))
 
@@ -193,7 +197,7 @@ class Changes:
         if step.verb == "review":
             review.undo(self.runtime, item)
         if item.thread:  # its mail may have settled it meanwhile
-            refold(self.runtime, [item.thread])
+            refold(self.runtime.store, self.runtime.settings, [item.thread], self.runtime.clock())
         return self.store.items.get(item.id)
 
 

@@ -11,7 +11,7 @@ from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Entry, Message, Posting
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.schedule import DAY
-from hermes_proactive.rules.situations.beats import unused_beats
+from hermes_proactive.rules.situations.mentions import mentions_left
 from hermes_proactive.rules.wording.compose import pieces
 
 SECTIONS = ("decision", "resume", "draft", "in_progress")
@@ -25,7 +25,10 @@ IN_CHAT = 25  # lines of one section
 
 
 def sections(runtime: Runtime) -> dict[str, list[Item]]:
-    items, proposals = open_items(runtime), pending(runtime)
+    items, proposals = (
+        open_items(runtime.store, runtime.schedule, runtime.clock()),
+        pending(runtime),
+    )
     found: dict[str, list[Item]] = {name: [] for name in SECTIONS}
     for item in sorted(items, key=lambda item: item.opened_at):
         if (
@@ -52,7 +55,7 @@ def inbox(runtime: Runtime, limit: int | None = IN_CHAT) -> Answer:
                 lines.append(f"+{len(items) - limit}: hermes-proactive list")
     if not lines:
         return Answer((explain_silence(runtime),))
-    if stale_sources(runtime):
+    if stale_sources(runtime.store, runtime.sources, runtime.settings, runtime.clock()):
         lines += ["", voice.say("chat.stale")]
     return Answer(pieces(lines[1:]), tuple(shown))
 
@@ -77,13 +80,17 @@ def more(runtime: Runtime) -> Answer:
         for post in store.outbox.since(now - DAY, "sent", "unknown")
         if post.message.lane == "digest"
     ]
-    left = [item for item in open_items(runtime) if digests and _left_out(item, digests[-1])]
+    left = [
+        item
+        for item in open_items(runtime.store, runtime.schedule, runtime.clock())
+        if digests and _left_out(item, digests[-1])
+    ]
     items = [item for item in left if not (item.snooze and now < item.snooze.until)]
     if not items:
         return tell(runtime, "nothing")
     marks, entries = store.outbox.marks(), []
     for item in items:
-        beats = unused_beats(
+        beats = mentions_left(
             item, runtime.store.person_of(item), marks.get(item.id, ()), runtime.schedule, now
         )
         entries.append(Entry(item.id, tuple({beat.name for beat in beats if beat.ready <= now})))

@@ -1,118 +1,134 @@
-"""Recheck, word, send, and record the result."""
+"""The deliver job: word each queued message, recheck it, send it, and record the result."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
+from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import gate
-from hermes_proactive.app.world.view import gate_view
+from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.log import log
-from hermes_proactive.model.outbox import Posting
+from hermes_proactive.model.outbox import Outcome, Posting
 from hermes_proactive.model.ports import Receipt
-from hermes_proactive.model.values import frozen
-from hermes_proactive.rules.gate import decide
 from hermes_proactive.rules.schedule import minutes
 
-RECHECK_WAIT_SECONDS = 60
-RETRY_MINUTES = (1, 2, 5)
+RECHECK_WAIT_SECONDS = 60  # for a sync that is already running
+RETRY_MINUTES = (1, 2, 5)  # after each refusal by the channel; the last one repeats
 MESSAGES_A_RUN = 8
 
 
-@frozen
-class Prepared:
-    posting: Posting
-    items: Sequence[Item | None]  # as they were when it was worded
-    text: str
-
-
 def run(runtime: Runtime) -> None:
-    store = runtime.store
     with runtime.turns.lock("deliver") as held:
         if not held:
             return
         # With the lock in hand, a claim can only be that of a run that died while sending.
-        for orphan in store.outbox.in_state("claimed"):
-            _record(runtime, orphan, Receipt("unknown", "interrupted"))
+        for orphan in runtime.store.outbox.in_state(Outcome.CLAIMED):
+            _record(runtime, orphan, Receipt(Outcome.UNKNOWN, "interrupted"))
         for _ in range(MESSAGES_A_RUN):
-            with store.transaction():
-                if not (queued := store.outbox.in_state("queued")):
-                    runtime.turns.sleep("deliver", runtime.clock(), None, runtime.settings_stamp)
-                    return
-                runtime.turns.rouse("deliver")
-            if not _deliver(runtime, queued[0]):
+            posting = _next_queued(runtime)
+            if posting is None or not _deliver(runtime, posting):
                 return
 
 
-def _items(runtime: Runtime, posting: Posting) -> list[Item | None]:
-    return [runtime.store.items.get(entry.item) for entry in posting.message.entries]
+def _next_queued(runtime: Runtime) -> Posting | None:
+    """The oldest queued message. The job stays due until there is none."""
+    with runtime.store.transaction():
+        queued = runtime.store.outbox.in_state(Outcome.QUEUED)
+        if not queued:
+            runtime.turns.sleep("deliver", runtime.clock(), None, runtime.settings_stamp)
+            return None
+        runtime.turns.wake("deliver")
+        return queued[0]
 
 
 def _deliver(runtime: Runtime, posting: Posting) -> bool:
-    """False if the sources could not be rechecked just now. Wording comes first, since a model can take a while."""
+    """Send a message if it is still true. False if the sources could not be rechecked just now.
+
+    It is worded before the recheck, since a model can take a while.
+    """
+    # Imported here, since Jinja and the reader are slow to load and an idle run needs neither.
     from hermes_proactive.app.messages.compose import compose
     from hermes_proactive.app.messages.polish import polish
     from hermes_proactive.app.stages import sync
 
     with runtime.store.transaction():
-        if posting not in _confirm(runtime):
+        if posting not in _confirm_queue(runtime):
             return True
-        items = _items(runtime, posting)
-    worded = Prepared(
-        posting, items, polish(runtime, posting.message, compose(runtime, posting.message))
-    )
-    if any(item and item.sources for item in items) and not sync.run(
-        runtime, wait_seconds=RECHECK_WAIT_SECONDS
-    ):
+        items = _items_of(runtime.store, posting)
+    text = polish(runtime, posting.message, compose(runtime, posting.message))
+
+    rests_on_sources = any(item and item.sources for item in items)
+    if rests_on_sources and not sync.run(runtime, wait_seconds=RECHECK_WAIT_SECONDS):
         return False
-    if claimed := _claim(runtime, worded):
-        _record(runtime, claimed, runtime.open_channel(runtime).send(claimed.text))
+    claimed = _claim(runtime, posting, items, text)
+    if claimed:
+        receipt = runtime.open_channel(runtime).send(claimed.text)
+        _record(runtime, claimed, receipt)
     return True
 
 
-def _confirm(runtime: Runtime) -> tuple[Posting, ...]:
-    """Ask the gate again as if nothing were queued. What it would no longer say is withdrawn; the rest is returned."""
-    store, now = runtime.store, runtime.clock()
-    plan = decide(gate_view(runtime, now, queued=False), runtime.settings, now)
+def _items_of(store: Store, posting: Posting) -> list[Item | None]:
+    return [store.items.get(entry.item) for entry in posting.message.entries]
+
+
+def _confirm_queue(runtime: Runtime) -> list[Posting]:
+    """Ask the gate again as if nothing were queued, and withdraw what it would no longer say.
+
+    Returns the postings that still stand.
+    """
+    store = runtime.store
+    now = runtime.clock()
+    plan = gate.make_plan(runtime, now, queued=False)
     standing = []
-    for posting in store.outbox.in_state("queued"):
+    for posting in store.outbox.in_state(Outcome.QUEUED):
         if posting.message in plan.messages and store.mode.active:
             standing.append(posting)
         else:
-            store.outbox.advance(posting, "withdrawn")
-    gate.commit(runtime, plan, now, tuple(standing))
-    return tuple(standing)
+            store.outbox.advance(posting, Outcome.WITHDRAWN)
+    gate.commit(runtime, plan, now, standing)
+    return standing
 
 
-def _claim(runtime: Runtime, worded: Prepared) -> Posting | None:
-    with runtime.store.transaction():
-        if (
-            worded.posting not in _confirm(runtime)
-            or _items(runtime, worded.posting) != worded.items
-        ):
+def _claim(
+    runtime: Runtime,
+    posting: Posting,
+    worded_items: Sequence[Item | None],
+    text: str,
+) -> Posting | None:
+    """Take a message for sending, unless it was withdrawn or its items changed since wording."""
+    store = runtime.store
+    with store.transaction():
+        if posting not in _confirm_queue(runtime):
             return None
-        return runtime.store.outbox.advance(
-            replace(worded.posting, at=runtime.clock(), text=worded.text), "claimed"
-        )
+        if _items_of(store, posting) != worded_items:
+            return None
+        worded = replace(posting, at=runtime.clock(), text=text)
+        return store.outbox.advance(worded, Outcome.CLAIMED)
 
 
 def _record(runtime: Runtime, claimed: Posting, receipt: Receipt) -> None:
+    """Store how sending went."""
     store = runtime.store
+    outcome = Outcome(receipt.outcome)
     with runtime.changing():
-        store.outbox.advance(
-            replace(claimed, reason=receipt.reason, platform_id=receipt.message_id), receipt.outcome
-        )
+        answered = replace(claimed, reason=receipt.reason, platform_id=receipt.message_id)
+        store.outbox.advance(answered, outcome)
         mode = store.mode
-        if receipt.outcome == "not_sent":
-            wait = minutes(RETRY_MINUTES[min(mode.channel_failures, len(RETRY_MINUTES) - 1)])
-            store.mode = replace(
-                mode,
-                channel_failures=mode.channel_failures + 1,
-                channel_retry_at=runtime.clock() + wait,
-            )
+        if outcome == Outcome.NOT_SENT:
+            store.mode = _after_refusal(mode, runtime.clock())
         elif mode.channel_failures:
             store.mode = replace(mode, channel_failures=0, channel_retry_at=None)
-    level = log.info if receipt.outcome == "sent" else log.warning
-    level(
-        "message %d (%s): %s %s", claimed.id, claimed.message.lane, receipt.outcome, receipt.reason
+
+    report = log.info if outcome == Outcome.SENT else log.warning
+    report("message %d (%s): %s %s", claimed.id, claimed.message.lane, outcome, receipt.reason)
+
+
+def _after_refusal(mode: Mode, now: datetime) -> Mode:
+    attempt = min(mode.channel_failures, len(RETRY_MINUTES) - 1)
+    return replace(
+        mode,
+        channel_failures=mode.channel_failures + 1,
+        channel_retry_at=now + minutes(RETRY_MINUTES[attempt]),
     )

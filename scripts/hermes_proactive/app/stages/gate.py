@@ -1,51 +1,89 @@
-"""Decide, and commit messages to the outbox."""
+"""The gate job: decide, and commit messages to the outbox."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices
-from hermes_proactive.app.world.view import gate_view
-from hermes_proactive.model.decisions import Decision
-from hermes_proactive.model.outbox import Posting
-from hermes_proactive.rules.gate import Plan, decide
+from hermes_proactive.app.world.gaps import assume_said
+from hermes_proactive.app.world.view import gate_view, update_items
+from hermes_proactive.model.decisions import Decision, Reason
+from hermes_proactive.model.outbox import Outcome, Posting
+from hermes_proactive.rules.gate.decide import decide
+from hermes_proactive.rules.gate.view import Plan
 from hermes_proactive.rules.schedule import minutes
 
 
 def run(runtime: Runtime) -> None:
+    store = runtime.store
     with runtime.turns.lock("gate") as held:
-        if held and _caught_up(runtime):
-            with runtime.store.transaction():
-                now = runtime.clock()
-                notices.settings_state(runtime.store, runtime.settings_problem, now)
-                commit(runtime, decide(gate_view(runtime, now), runtime.settings, now), now)
+        if not held:
+            return
+        if _follows_downtime(runtime) and not _catch_up(runtime):
+            return
+        with store.transaction():
+            now = runtime.clock()
+            notices.settings_state(store, runtime.settings_problem, runtime.settings.language, now)
+            commit(runtime, make_plan(runtime, now, queued=True), now)
 
 
-def _caught_up(runtime: Runtime) -> bool:
-    """After downtime the sources are tried first, so that what is left to say makes one message."""
-    now, limit = runtime.clock(), minutes(runtime.settings.holds.stale_minutes)
-    tries = (runtime.store.health.get(source.key) for source in runtime.sources)
-    if all(health and health.tried_at and abs(now - health.tried_at) < limit for health in tries):
-        return True
-    from hermes_proactive.app.learning.passes import run_pass
-    from hermes_proactive.app.stages import sync
-
-    if synced := sync.run(runtime):
-        run_pass(runtime)  # the night's items belong in the first digest
-    return synced
+def make_plan(runtime: Runtime, now: datetime, *, queued: bool) -> Plan:
+    """Update the items and ask the gate. With `queued` off, as if the outbox were empty."""
+    store = runtime.store
+    schedule = runtime.schedule
+    present = update_items(store, schedule, now)
+    assume_said(store, present.items, present.people, schedule)
+    view = gate_view(store, present, runtime.sources, schedule, queued=queued)
+    return decide(view, runtime.settings, now)
 
 
-def commit(runtime: Runtime, plan: Plan, now: datetime, standing: tuple[Posting, ...] = ()) -> None:
-    """Record a plan, in the transaction that its view was read in. `standing` are its messages already queued."""
-    store, mode = runtime.store, runtime.store.mode
+def commit(runtime: Runtime, plan: Plan, now: datetime, standing: Sequence[Posting] = ()) -> None:
+    """Record a plan, in the transaction that it was made in.
+
+    `standing` are those of its messages that are in the outbox already.
+    """
+    store = runtime.store
+    mode = store.mode
+    outcome = Outcome.QUEUED if mode.active else Outcome.SHADOW
+    already_queued = [posting.message for posting in standing]
     for message in plan.messages:
-        if all(message != posting.message for posting in standing):
-            store.outbox.add(message, "queued" if mode.active else "shadow", now)
+        if message not in already_queued:
+            store.outbox.add(message, outcome, now)
     store.decisions.add_changes(plan.decisions, now)
     if plan.empty_digest:
         store.mode = replace(mode, empty_digest=runtime.schedule.day(now))
-        store.decisions.add(None, Decision("empty_digest"), now)
-    if plan.messages and mode.active:
-        runtime.turns.rouse("deliver")
-    # Saying something can bring the next occasion into view, so look again after it.
-    runtime.turns.sleep("gate", now, now if plan.messages else plan.wake_at, runtime.settings_stamp)
+        store.decisions.add(None, Decision(Reason.EMPTY_DIGEST), now)
+
+    wake_at = plan.wake_at
+    if plan.messages:
+        wake_at = now  # saying something can bring the next mention into view
+        if mode.active:
+            runtime.turns.wake("deliver")
+    runtime.turns.sleep("gate", now, wake_at, runtime.settings_stamp)
+
+
+def _follows_downtime(runtime: Runtime) -> bool:
+    """Whether some source has not even been tried lately."""
+    now = runtime.clock()
+    limit = minutes(runtime.settings.holds.stale_minutes)
+    for source in runtime.sources:
+        health = runtime.store.health.get(source.key)
+        if health is None or health.tried_at is None or abs(now - health.tried_at) >= limit:
+            return True
+    return False
+
+
+def _catch_up(runtime: Runtime) -> bool:
+    """Try the sources first, so that what is left to say makes one message.
+
+    False if another job is doing so.
+    """
+    # Imported here, since the reader is slow to load and an ordinary pass does not need it.
+    from hermes_proactive.app.learning.passes import run_pass
+    from hermes_proactive.app.stages import sync
+
+    if not sync.run(runtime):
+        return False
+    run_pass(runtime)  # the night's items belong in the first digest
+    return True

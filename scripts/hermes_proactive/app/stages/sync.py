@@ -1,27 +1,37 @@
-"""Read what changed in every source and fold it into the world model."""
+"""The sync job: read what changed in every source, and fold it into the world model."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.database import StoreError
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.world import sources as world
+from hermes_proactive.app.world.batches import commit_batch, read_batch
 from hermes_proactive.app.world.mail import refold
-from hermes_proactive.model.errors import Problem, SourceProblem
+from hermes_proactive.app.world.removal import remove_source
+from hermes_proactive.app.world.sources import (
+    Failure,
+    after_failure,
+    after_pass,
+    failure_of,
+    is_fresh,
+    standing_failure,
+)
+from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.log import log, whereabouts
 from hermes_proactive.model.observations import Health
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.sources import Batch, Pull, Source, Unreadable, opaque
-from hermes_proactive.rules.reading import read
-from hermes_proactive.rules.schedule import DAY, minutes
+from hermes_proactive.model.sources import Batch, Pull, Source, opaque
+from hermes_proactive.rules.schedule import DAY
 
 SLICE_SECONDS = 45
-Progress = Callable[
-    [Source, int], None
-]  # the source, and how many more of its mails or events were just stored
+REREAD_FOR_NEW_OWNER = 60 * DAY  # of threads, when the owner's addresses or zone change
+
+# Called with a source, and how many more of its mails or events were just stored.
+Progress = Callable[[Source, int], None]
 
 
 def run(
@@ -31,120 +41,150 @@ def run(
     seconds: float = SLICE_SECONDS,
     progress: Progress | None = None,
 ) -> bool:
-    """One slice of work, shared between the sources. False if another sync holds the lock."""
+    """Do one slice of work, shared between the sources. False if another sync holds the lock."""
     with runtime.turns.lock("sync", wait_seconds) as held:
         if not held:
             return False
-        sources, owner, end = runtime.sources, runtime.owner, time.monotonic() + seconds
+        sources = runtime.sources
+        owner = runtime.owner
+        end = time.monotonic() + seconds
         for done, source in enumerate(sources):
             share = (end - time.monotonic()) / (len(sources) - done)
-            _sync_source(runtime, source, owner, time.monotonic() + share, progress)
-        _follow_settings(runtime, owner, {source.key for source in sources})
+            _SourcePass(runtime, source, owner, progress).run(time.monotonic() + share)
+        _follow_settings(runtime, owner, sources)
         return True
 
 
-def read_batch(batch: Batch, owner: Owner) -> tuple[Batch, list[Letter]]:
-    """A mail that the reader trips over is one more unreadable mail, and no reason to stop."""
-    mails, letters, unreadable = [], [], list(batch.unreadable)
-    for arrival in batch.mails:
-        try:
-            letters.append(read(arrival.mail, owner))
-            mails.append(arrival)
-        except Exception as error:
-            log.error("reading: %s", whereabouts(error))
-            name = arrival.mail.envelope.message_id
-            unreadable.append(
-                Unreadable(arrival.ref, name, f"could not be understood ({type(error).__name__})")
-            )
-    return replace(batch, mails=tuple(mails), unreadable=tuple(unreadable)), letters
+class _SourceFailed(Exception):
+    """Carries a source's own problem, to tell it from one of ours, such as a damaged store."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.code)
+        self.problem = problem
+
+
+class _SourcePass:
+    """One try at reading one source."""
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        source: Source,
+        owner: Owner,
+        progress: Progress | None,
+    ) -> None:
+        self._runtime = runtime
+        self._store = runtime.store
+        self._source = source
+        self._owner = owner
+        self._progress = progress
+        self._began = runtime.clock()
+        self._before = self._store.health.get(source.key) or Health(source.key, self._began)
+        self._health = _for_owner(self._before, source, owner)
+
+    def run(self, stop_at: float) -> None:
+        """Read until the source has no more or the monotonic clock passes `stop_at`."""
+        complete = False
+        failure = standing_failure(self._health, self._began)
+        if failure is None:
+            try:
+                complete = self._read(stop_at)
+            except _SourceFailed as failed:
+                failure = failure_of(failed.problem, self._runtime.settings.language)
+        with self._store.transaction():
+            self._record_result(failure, complete=complete)
+
+    def _read(self, stop_at: float) -> bool:
+        """Commit batch after batch. True if the source was read to the end."""
+        for pulled in _pull(self._store, self._source, self._health, self._began):
+            batch, letters = read_batch(pulled, self._owner)
+            if batch != Batch(self._health.cursor):
+                self._commit(batch, letters)
+                self._report(batch)
+            has_mail = bool(batch.mails or batch.skipped)
+            if has_mail and time.monotonic() > stop_at:
+                return False
+        return True
+
+    def _commit(self, batch: Batch, letters: Sequence[Letter]) -> None:
+        """Store a batch and its cursor together."""
+        runtime = self._runtime
+        store = self._store
+        source = self._source
+        self._health = replace(self._health, cursor=batch.cursor)
+        with store.transaction():
+            if batch == Batch(batch.cursor):
+                store.health.put(source.key, self._health)
+                return
+            # Until the pass ends, the answer to this mail may be in the next batch.
+            store.health.put(source.key, replace(self._health, complete=False))
+            commit_batch(store, runtime.settings, source, batch, letters, runtime.clock())
+            runtime.turns.wake("gate")
+
+    def _report(self, batch: Batch) -> None:
+        if self._progress:
+            count = len(batch.mails) + len(batch.events) + len(batch.skipped)
+            self._progress(self._source, count)
+
+    def _record_result(self, failure: Failure | None, *, complete: bool) -> None:
+        store = self._store
+        source = self._source
+        settings = self._runtime.settings
+        now = self._runtime.clock()
+        if failure:
+            health = after_failure(store, self._health, failure, source.label, settings, now)
+        else:
+            health = after_pass(store, self._health, source.label, now, complete=complete)
+        store.health.put(source.key, health)
+
+        if health.code != self._before.code:
+            log.warning("source %s: %s", source.key, health.code or "recovered")
+        stayed_fresh = complete and is_fresh(self._before, settings, now)
+        if not stayed_fresh:
+            self._runtime.turns.wake("gate")
 
 
 def _stamp(owner: Owner) -> str:
+    """Changes when the settings that reading depends on do."""
     return opaque(owner.timezone, *sorted(owner.addresses))
 
 
-def _batches(runtime: Runtime, source: Source, health: Health, now: datetime) -> Iterator[Batch]:
-    """Whatever goes wrong inside a source is that source's failure."""
-    if health.retry_at and now < health.retry_at <= now + minutes(60):
-        raise SourceProblem(
-            health.code,
-            health.cause,
-            health.fix,
-            retry_after=(health.retry_at - now).total_seconds(),
-        )
+def _for_owner(health: Health, source: Source, owner: Owner) -> Health:
+    """A calendar is read anew under new settings: all-day dates and answers depend on them."""
+    stamp = _stamp(owner)
+    if source.medium == "calendar" and stamp != health.owner_stamp:
+        health = replace(health, cursor={})
+    return replace(health, owner_stamp=stamp)
+
+
+def _pull(store: Store, source: Source, health: Health, now: datetime) -> Iterator[Batch]:
+    """The source's batches. Whatever goes wrong inside a source is that source's failure."""
     try:
-        yield from source.pull(Pull(health.cursor, now, lambda: runtime.store.refs.of(source.key)))
-    except (SourceProblem, StoreError):
+        yield from source.pull(Pull(health.cursor, now, lambda: store.refs.of(source.key)))
+    except StoreError:
         raise
     except Problem as problem:
-        raise SourceProblem(problem.code, problem.cause, problem.fix) from problem
+        raise _SourceFailed(problem) from problem
     except Exception as error:
         log.error("source %s: %s", source.key, whereabouts(error))
-        raise SourceProblem("unexpected", f"Reading it failed ({type(error).__name__}).") from error
+        raise _SourceFailed(Problem("unexpected-in_source", error=type(error).__name__)) from error
 
 
-def _sync_source(
-    runtime: Runtime, source: Source, owner: Owner, stop_at: float, progress: Progress | None
-) -> None:
-    store, settings = runtime.store, runtime.settings
-    began = runtime.clock()
-    before = store.health.get(source.key) or Health(source.key, began)
-    health = replace(before, owner_stamp=_stamp(owner))
-    if source.medium == "calendar" and health.owner_stamp != before.owner_stamp:
-        health = replace(
-            health, cursor={}
-        )  # all-day dates and the owner's answers depend on these settings
-    problem, complete = None, False
-    try:
-        for batch in _batches(runtime, source, health, began):
-            batch, letters = read_batch(batch, owner)
-            if batch != Batch(health.cursor):
-                health = _commit(runtime, source, health, batch, letters)
-                if progress:
-                    progress(source, len(batch.mails) + len(batch.events) + len(batch.skipped))
-            if time.monotonic() > stop_at and (batch.mails or batch.skipped):
-                break
-        else:
-            complete = True
-    except SourceProblem as error:
-        problem = error
-    with store.transaction():
-        now = runtime.clock()
-        if problem:
-            health = world.after_failure(store, health, problem, source.label, settings, now)
-        else:
-            health = world.after_pass(store, health, source.label, now, complete=complete)
-        store.health.put(source.key, health)
-        if health.code != before.code:
-            log.warning("source %s: %s", source.key, health.code or "recovered")
-        if not (world.is_fresh(before, settings, now) and complete):
-            runtime.turns.rouse("gate")
+def _follow_settings(runtime: Runtime, owner: Owner, sources: Sequence[Source]) -> None:
+    """Let go of the sources that were unlinked, and fold recent threads anew for a new owner."""
+    store = runtime.store
+    now = runtime.clock()
+    linked = {source.key for source in sources}
+    unlinked = [health.key for health in store.health.all() if health.key not in linked]
+    old_stamp = store.owner_stamp.get()
+    stamp = _stamp(owner)
+    if not unlinked and stamp == old_stamp:
+        return
 
-
-def _commit(
-    runtime: Runtime, source: Source, health: Health, batch: Batch, letters: list[Letter]
-) -> Health:
-    health = replace(health, cursor=batch.cursor)
-    with runtime.store.transaction():
-        if batch == Batch(batch.cursor):
-            runtime.store.health.put(source.key, health)
-            return health
-        # Halfway through a pass the source is not fresh: the answer to this mail may be in the next batch.
-        runtime.store.health.put(source.key, replace(health, complete=False))
-        world.commit_batch(runtime, source, batch, letters)
-        runtime.turns.rouse("gate")
-    return health
-
-
-def _follow_settings(runtime: Runtime, owner: Owner, configured: set[str]) -> None:
-    store, now = runtime.store, runtime.clock()
-    stamps = store.owner_stamp
-    removed = [health.key for health in store.health.all() if health.key not in configured]
-    changed = stamps.get() != _stamp(owner)
-    if removed or changed:
-        with runtime.changing():
-            for key in removed:
-                world.remove_source(runtime, key, erase=False)
-            if changed and stamps.get():
-                refold(runtime, store.letters.threads_since(now - 60 * DAY))
-            stamps.put("", _stamp(owner))
+    with runtime.changing():
+        for key in unlinked:
+            remove_source(store, runtime.settings, key, now, erase=False)
+        if old_stamp and stamp != old_stamp:
+            threads = store.letters.threads_since(now - REREAD_FOR_NEW_OWNER)
+            refold(store, runtime.settings, threads, now)
+        store.owner_stamp.put("", stamp)

@@ -1,80 +1,121 @@
 """Tell the owner, once, when something that we depend on is broken."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.app.world.items import settle
+from hermes_proactive.model.details import Notice
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.items import Item
+from hermes_proactive.model.items import Actor, Item, ItemState
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.observations import Health
 from hermes_proactive.rules.schedule import DAY
+
+# The names of our own phrases under `notices`.
+SOURCE_DOWN = "source_down"
+SOURCE_LOGIN = "source_login"
+SOURCE_BACK = "source_back"
+SETTINGS_BROKEN = "settings_broken"
+
+ALL_CLEAR_LASTS = 2 * DAY
 
 
 def notify(
     store: Store,
     key: str,
-    step: str,
-    facts: dict[str, str],
+    phrase: str,
+    facts: Mapping[str, str],
     now: datetime,
     *,
     since: datetime | None = None,
     until: datetime | None = None,
     sources: tuple[str, ...] = (),
 ) -> None:
-    """Queue a notice, worded by the phrase `notices.STEP`, or by a whole `TOPIC.NAME`. A key is told once."""
+    """Queue a notice, unless one with the same key has ever been queued."""
     item = Item(
-        key=f"notice:{key}",
-        kind="notice",
+        key=_item_key(key),
+        kind=Kind.NOTICE,
         opened_at=now,
-        step=step,
-        facts=facts,
-        was=since,
-        end=until,
+        expires_at=until,
         sources=sources,
+        notice=Notice(phrase=phrase, facts=facts, since=since),
     )
     if store.items.by_key(item.key) is None:
-        store.items.save(item, "source", step, now)
-
-
-def _outage(health: Health) -> str:
-    return f"source:{health.key}:{health.failing_since and health.failing_since.timestamp()}"
+        store.items.save(item, Actor.SOURCE, phrase, now)
 
 
 def source_failing(store: Store, health: Health, label: str, now: datetime) -> None:
-    pending = store.items.open("notice")
-    for item in pending:
-        if item.step == "source_back" and health.key in item.sources:
-            settle(store, item, item.step, now)  # an all-clear that is no longer true
-    if health.needs_login and any(item.facts.get("fix") == health.fix for item in pending):
-        return  # one login serves a mailbox and its calendars
+    """Tell of an outage, and take back an all-clear that is no longer true."""
+    for all_clear in _open_with_phrase(store, SOURCE_BACK):
+        if health.key in all_clear.sources:
+            _close(store, all_clear, now)
+
+    phrase = SOURCE_DOWN
+    if health.needs_login:
+        if _is_already_asked_for(store, health.fix):
+            return
+        phrase = SOURCE_LOGIN
     facts = {"source": label, "cause": health.cause, "fix": health.fix}
-    step = "source_login" if health.needs_login else "source_down"
-    notify(store, _outage(health), step, facts, now, since=health.failing_since)
+    notify(store, _outage_key(health), phrase, facts, now, since=health.failing_since)
 
 
 def source_recovered(store: Store, before: Health, label: str | None, now: datetime) -> None:
-    """An outage that ended before the owner heard of it is not mentioned. `label` is None for a removed source."""
-    if notice := store.items.by_key(f"notice:{_outage(before)}"):
-        if label and store.outbox.was_said(notice.id):
-            key, facts = f"{_outage(before)}:over", {"source": label}
-            notify(
-                store, key, "source_back", facts, now, until=now + 2 * DAY, sources=(before.key,)
-            )
-        settle(store, notice, notice.step, now)
+    """End an outage. One that the owner never heard of gets no all-clear.
 
-
-def settings_state(store: Store, problem: Problem | None, now: datetime) -> None:
-    """Told once for each spell in which the file is broken, however many edits it takes to mend."""
-    current = next(
-        (item for item in store.items.open("notice") if item.step == "settings_broken"), None
-    )
-    if problem is None:
-        settle(store, current, "settings_broken", now)
-    elif current is None:
+    `label` is None for a source that was removed, which gets none either.
+    """
+    key = _outage_key(before)
+    outage = store.items.by_key(_item_key(key))
+    if outage is None:
+        return
+    if label and store.outbox.was_said(outage.id):
         notify(
             store,
-            f"settings:{now.timestamp()}",
-            "settings_broken",
-            {"cause": problem.cause, "fix": problem.fix},
+            f"{key}:over",
+            SOURCE_BACK,
+            {"source": label},
             now,
+            until=now + ALL_CLEAR_LASTS,
+            sources=(before.key,),
         )
+    _close(store, outage, now)
+
+
+def settings_state(store: Store, problem: Problem | None, language: str, now: datetime) -> None:
+    """Tell of broken settings once, however many edits it takes to mend them."""
+    told = _open_with_phrase(store, SETTINGS_BROKEN)
+    if problem is None:
+        for item in told:
+            _close(store, item, now)
+    elif not told:
+        explanation = problem.explain(language)
+        facts = {"cause": explanation.cause, "fix": explanation.fix}
+        notify(store, f"settings:{now.timestamp()}", SETTINGS_BROKEN, facts, now)
+
+
+def _item_key(key: str) -> str:
+    return f"{Kind.NOTICE}:{key}"
+
+
+def _outage_key(health: Health) -> str:
+    began = None
+    if health.failing_since:
+        began = health.failing_since.timestamp()
+    return f"source:{health.key}:{began}"
+
+
+def _open_with_phrase(store: Store, phrase: str) -> list[Item]:
+    notices = store.items.open(Kind.NOTICE)
+    return [item for item in notices if item.notice and item.notice.phrase == phrase]
+
+
+def _is_already_asked_for(store: Store, fix: str) -> bool:
+    """One login serves a mailbox and its calendars, so one notice does too."""
+    notices = store.items.open(Kind.NOTICE)
+    return any(item.notice and item.notice.facts.get("fix") == fix for item in notices)
+
+
+def _close(store: Store, item: Item, now: datetime) -> None:
+    if item.is_open:
+        settled = item.closed(ItemState.SETTLED, Actor.SOURCE, now)
+        store.items.save(settled, Actor.SOURCE, "resolved", now)

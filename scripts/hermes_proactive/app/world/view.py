@@ -5,57 +5,85 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.presence.attention import attention
-from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.world import calendar
-from hermes_proactive.app.world.gaps import assume_said
-from hermes_proactive.app.world.items import expire, revive
+from hermes_proactive.app.world.calendar import events_after, refresh_calendar_items
+from hermes_proactive.app.world.items import expire, reopen_expired_early
 from hermes_proactive.app.world.sources import stale_sources
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.people import Person
-from hermes_proactive.rules.gate import View
+from hermes_proactive.model.sources import Source
+from hermes_proactive.model.values import frozen
+from hermes_proactive.rules.gate.view import View
 from hermes_proactive.rules.schedule import DAY, Schedule
-from hermes_proactive.rules.situations.calendar import Slot
+from hermes_proactive.rules.situations.events import MergedEvent
+from hermes_proactive.rules.situations.lifecycle import has_expired
+
+RECENT = 2 * DAY  # the budgets look back to the start of yesterday
+
+
+@frozen
+class Present:
+    """The world at one moment."""
+
+    now: datetime
+    items: Sequence[Item]  # the open ones
+    events: Sequence[MergedEvent]  # those that have not ended
+    people: dict[str, Person]  # those whom the items name, by address
+
+
+def open_items(store: Store, schedule: Schedule, now: datetime) -> list[Item]:
+    """What is open now. It only reads, so it lacks what the next `update_items` will find."""
+    return [item for item in store.items.open() if not has_expired(item, schedule, now)]
+
+
+def update_items(store: Store, schedule: Schedule, now: datetime) -> Present:
+    """Store what time and the calendar have done to the items since the last look."""
+    with store.transaction():
+        events = events_after(store, now)
+        reopen_expired_early(store, now)
+        items = store.items.open()
+        people = people_in(store, items)
+        if refresh_calendar_items(store, items, events, people, schedule, now):
+            items = store.items.open()
+            people = people_in(store, items)
+        items = expire(store, items, schedule, now)
+    return Present(now=now, items=items, events=events, people=people)
 
 
 def people_in(store: Store, items: Sequence[Item]) -> dict[str, Person]:
-    addresses = {item.person.email for item in items if item.person}
-    return {address: person for address in addresses if (person := store.people.get(address))}
+    """What is known of the people whom some items name, by address."""
+    people = {}
+    for address in {item.person.email for item in items if item.person}:
+        person = store.people.get(address)
+        if person:
+            people[address] = person
+    return people
 
 
-def _current(store: Store, slots: Sequence[Slot], schedule: Schedule, now: datetime) -> list[Item]:
-    revive(store, now)
-    items = store.items.open()
-    if calendar.refresh(store, items, slots, people_in(store, items), schedule, now):
-        items = store.items.open()
-    return expire(store, items, schedule, now)
-
-
-def open_items(runtime: Runtime) -> list[Item]:
-    """What is open right now."""
-    store, now = runtime.store, runtime.clock()
-    with store.transaction():
-        return _current(store, calendar.slots_after(store, now), runtime.schedule, now)
-
-
-def gate_view(runtime: Runtime, now: datetime, *, queued: bool = True) -> View:
-    """With `queued` off, the world as if nothing were waiting in the outbox."""
-    store, mode = runtime.store, runtime.store.mode
-    slots = calendar.slots_after(store, now)
-    items = _current(store, slots, runtime.schedule, now)
-    people = people_in(store, items)
-    assume_said(store, items, people, runtime.schedule)
-    said: list[Outcome] = ["claimed", "sent", "unknown"]
-    said += ["queued"] if queued else []
-    said += [] if mode.active else ["shadow"]
+def gate_view(
+    store: Store,
+    present: Present,
+    sources: Sequence[Source],
+    schedule: Schedule,
+    *,
+    queued: bool,
+) -> View:
+    """What the gate is shown. With `queued` off, it is as if nothing waited in the outbox."""
+    now = present.now
+    mode = store.mode
+    counts_as_said = [Outcome.CLAIMED, Outcome.SENT, Outcome.UNKNOWN]
+    if queued:
+        counts_as_said.append(Outcome.QUEUED)
+    if not mode.active:
+        counts_as_said.append(Outcome.SHADOW)
     return View(
-        items=items,
+        items=present.items,
         marks=store.outbox.marks(queued=queued),
-        recent=store.outbox.since(now - 2 * DAY, *said),
-        people=people,
+        recent=store.outbox.since(now - RECENT, *counts_as_said),
+        people=present.people,
         weights=store.weights.get() or {},
-        stale=stale_sources(runtime),
-        events=[slot.event for slot in slots if slot.event.start <= now],
-        attention=attention(store, runtime.settings, now),
+        stale=stale_sources(store, sources, schedule.settings, now),
+        events=[merged.event for merged in present.events if merged.event.start <= now],
+        attention=attention(store, schedule.settings, now),
         mode=mode,
     )

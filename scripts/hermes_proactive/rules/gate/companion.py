@@ -1,47 +1,83 @@
-"""The companion lane: one clue at a time, at a calm moment, and well apart from work."""
+"""The companion lane: one piece of small talk at a time, at a calm moment, well apart from work."""
 
-from hermes_proactive.model.decisions import Decision
+from datetime import datetime
+
+from hermes_proactive.model.decisions import Decision, Reason
 from hermes_proactive.model.items import Item
-from hermes_proactive.model.kinds import COMPANION_KINDS
-from hermes_proactive.rules.gate.holds import Pass
-from hermes_proactive.rules.schedule import minutes
-from hermes_proactive.rules.situations.calendar import is_meeting, is_out_of_office
+from hermes_proactive.model.kinds import COMPANION_KINDS, Kind
+from hermes_proactive.model.outbox import Lane
+from hermes_proactive.model.settings import Settings
+from hermes_proactive.rules.gate import holds
+from hermes_proactive.rules.gate.budget import Budget
+from hermes_proactive.rules.gate.planner import Planner
+from hermes_proactive.rules.gate.view import View
+from hermes_proactive.rules.schedule import Schedule, minutes
+from hermes_proactive.rules.situations.events import is_meeting, is_out_of_office
 
-APART = minutes(5)
-
-
-def shut(run: Pass, kind: str) -> Decision | None:
-    """While this holds, no such clue is even offered."""
-    rules = run.settings.companion
-    if run.rest and (kind, run.rest.reason) != ("late_night", "quiet_hours"):
-        return run.rest
-    return run.spent(
-        "companion",
-        rules.per_day if rules.enabled and getattr(rules, kind) else 0,
-        rules.gap_minutes,
-    )
+APART_FROM_WORK = minutes(5)
 
 
-def _hold(run: Pass, clue: Item) -> Decision | None:
-    view, now = run.view, run.now
+def say_small_talk(planner: Planner) -> None:
+    clues = planner.in_lane(Lane.COMPANION)
+    clues.sort(key=lambda ready: COMPANION_KINDS.index(ready.item.kind))
+    for ready in clues:
+        hold = (
+            closed_to(ready.item.kind, planner.view, planner.settings, planner.now)
+            or _occupied(ready.item, planner.view)
+            or _too_near_work(planner)
+        )
+        if hold:
+            planner.hold([ready], hold)
+        else:
+            planner.say(Lane.COMPANION, [ready])
+
+
+def closed_to(kind: Kind, view: View, settings: Settings, now: datetime) -> Decision | None:
+    """Why the lane takes no clue of a kind just now. While it takes none, none is even offered."""
+    schedule = Schedule(settings)
+    rest = holds.rest(view, schedule, now)
+    if rest and not _is_meant_for(rest, kind):
+        return rest
+
+    companion = settings.companion
+    per_day = 0
+    if companion.enabled and getattr(companion, kind):
+        per_day = companion.per_day
+    budget = Budget(view, schedule, now)
+    return budget.hold(Lane.COMPANION, per_day=per_day, gap_minutes=companion.gap_minutes)
+
+
+def _is_meant_for(rest: Decision, kind: Kind) -> bool:
+    return kind == Kind.LATE_NIGHT and rest.reason == Reason.QUIET_HOURS
+
+
+def _occupied(clue: Item, view: View) -> Decision | None:
+    """Small talk needs an owner who is at the desk and free."""
+    if view.attention.state == "busy":
+        return Decision(Reason.BUSY, clue.expires_at)
     if view.attention.state != "active":
-        return Decision("busy" if view.attention.state == "busy" else "away", clue.end)
+        return Decision(Reason.AWAY, clue.expires_at)
     for event in view.events:
-        if is_meeting(event) or is_out_of_office(event):
-            return Decision("out_of_office" if is_out_of_office(event) else "meeting", event.end)
-    work = [posting.at for posting in view.recent if posting.message.lane != "companion"]
-    work += [now] if run.messages else []
-    work += run.times if any(item.kind not in COMPANION_KINDS for item in view.items) else []
-    if near := [at for at in work if abs(now - at) < APART]:
-        return Decision("cooldown", max(near) + APART)
+        if is_out_of_office(event):
+            return Decision(Reason.OUT_OF_OFFICE, event.end)
+        if is_meeting(event):
+            return Decision(Reason.MEETING, event.end)
     return None
 
 
-def companion(run: Pass) -> None:
-    for ready in sorted(
-        run.in_lane("companion"), key=lambda ready: COMPANION_KINDS.index(ready.item.kind)
-    ):
-        if hold := shut(run, ready.item.kind) or _hold(run, ready.item):
-            run.hold([ready], hold)
-        else:
-            run.say("companion", [ready])
+def _too_near_work(planner: Planner) -> Decision | None:
+    near = [at for at in _work_times(planner) if abs(planner.now - at) < APART_FROM_WORK]
+    if near:
+        return Decision(Reason.COOLDOWN, max(near) + APART_FROM_WORK)
+    return None
+
+
+def _work_times(planner: Planner) -> list[datetime]:
+    """When other messages went out, go out, or may be about to."""
+    view = planner.view
+    times = [posting.at for posting in view.recent if posting.message.lane != Lane.COMPANION]
+    if planner.messages:
+        times.append(planner.now)
+    if any(item.kind not in COMPANION_KINDS for item in view.items):
+        times.extend(planner.wake_times)
+    return times

@@ -15,12 +15,16 @@ from hermes_proactive.model.values import frozen
 
 @frozen
 class Attention:
+    """What the desktop shows of the owner right now."""
+
     state: Literal["unknown", "active", "away", "busy", "remote"] = "unknown"
     asleep: bool = False  # the owner said good night
 
 
 @dataclass(frozen=True, kw_only=True)
 class View:
+    """Everything that a decision rests on, apart from the settings and the time."""
+
     items: Sequence[Item]  # the open ones
     marks: Mapping[int, Sequence[Mark]] = field(default_factory=dict)  # by item id
     recent: Sequence[Posting] = ()  # what counts as said since yesterday
@@ -32,11 +36,18 @@ class View:
     mode: Mode = field(default_factory=Mode)
 
     def person(self, item: Item) -> Person | None:
-        return self.people.get(item.person.email) if item.person else None
+        if item.person is None:
+            return None
+        return self.people.get(item.person.email)
+
+    def marks_of(self, item: Item) -> Sequence[Mark]:
+        return self.marks.get(item.id, ())
 
 
 @frozen
 class Plan:
+    """What to say now, and why each item is or is not in it."""
+
     messages: tuple[Message, ...]
     decisions: Mapping[int, Decision]  # one for every item
     empty_digest: bool  # today's digest was decided just now, and there is none

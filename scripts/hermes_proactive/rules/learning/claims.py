@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
+from hermes_proactive.model.details import Memory
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.learning import Birthday, Claim, MeetingTime, Mute
@@ -35,7 +36,6 @@ def as_item(claim: Claim, schedule: Schedule) -> Item:
     item = Item(
         key=claim.key,
         kind="memory",
-        step=claim.matter,
         person=claim.person,
         opened_at=claim.seen_at,
         about=claim.about,
@@ -43,18 +43,19 @@ def as_item(claim: Claim, schedule: Schedule) -> Item:
         confidence=claim.confidence,
     )
     if isinstance(claim, Birthday):
-        return replace(item, facts={"day": str(claim.day), "rival": str(claim.rival or "")})
+        return replace(
+            item, memory=Memory(matter=claim.matter, birthday=claim.day, rival_birthday=claim.rival)
+        )
     if isinstance(claim, Mute):
-        return replace(item, facts={"addresses": ", ".join(claim.addresses)})
+        return replace(item, memory=Memory(matter=claim.matter, addresses=claim.addresses))
     if isinstance(claim, MeetingTime):
         due = Due(schedule.day(claim.confirmed), claim.confirmed)
         end = min(claim.confirmed, claim.booked or claim.confirmed)
         return replace(
             item,
-            title=claim.title,
             about=(*claim.about, claim.uid),
             due=due,
-            was=claim.booked,
-            end=end,
+            memory=Memory(matter=claim.matter, meeting_title=claim.title, booked=claim.booked),
+            expires_at=end,
         )
-    return replace(item, facts={"note": claim.note})
+    return replace(item, memory=Memory(matter=claim.matter, note=claim.note))

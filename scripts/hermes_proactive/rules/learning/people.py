@@ -10,7 +10,7 @@ from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.mail import Envelope
 from hermes_proactive.model.people import Address, Owner, Person
 from hermes_proactive.rules.schedule import Schedule
-from hermes_proactive.rules.situations.threads import group_threads
+from hermes_proactive.rules.situations.threading import group_threads
 
 _ROLE = re.compile(r"@|\b(?:team|support|service|office|sales|équipe)\b|팀|센터|客服|团队")
 

@@ -1,1 +1,1 @@
-"""From loops and events to items, and from an item to the occasions on which it is said. Pure."""
+"""From loops and events to items, and from an item to the times at which it is said. Pure."""

@@ -1,30 +1,12 @@
-"""How a new sighting changes a stored item, and when an item runs out."""
+"""How finding an item again changes the stored one, and when an item runs out."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 
-from hermes_proactive.model.items import Item
-from hermes_proactive.model.kinds import LOOP_KINDS
+from hermes_proactive.model.items import Actor, Item, ItemState
+from hermes_proactive.model.kinds import Expiry
+from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.schedule import DAY, Schedule
-
-GONE = "gone"  # the step of an item whose mail or event disappeared
-
-
-def expiry(item: Item, schedule: Schedule) -> datetime | None:
-    timing = schedule.settings.timing
-    if item.kind in LOOP_KINDS:
-        # A chaser after the deadline starts the count again.
-        last = schedule.day(item.last_at or item.opened_at)
-        if item.due:
-            last = max(schedule.due_day(item.due), schedule.day(item.raised_at or item.opened_at))
-        end = schedule.at(schedule.working_days_from(last, timing.expiry_days) + DAY)
-    elif item.kind == "reminder" and item.start:
-        end = item.start + DAY * timing.reminder_days
-    elif item.end and not item.events:
-        end = item.end
-    else:
-        return item.end  # a snooze does not outlast an event
-    return max(end, item.snooze.until + DAY * timing.reminder_days) if item.snooze else end
 
 
 def has_expired(item: Item, schedule: Schedule, now: datetime) -> bool:
@@ -32,48 +14,95 @@ def has_expired(item: Item, schedule: Schedule, now: datetime) -> bool:
     return end is not None and now >= end
 
 
-def _raised_anew(stored: Item, found: Item) -> bool:
-    if found.raised_at is None or stored.raised_at is None or stored.closed_at is None:
-        return (
-            stored.state == "settled"
-            and stored.closed_by == "source"
-            and found.start != stored.start
-        )
-    return found.raised_at > (
-        max(stored.raised_at, stored.closed_at) if stored.closed_by_hand else stored.raised_at
-    )
+def expiry(item: Item, schedule: Schedule) -> datetime | None:
+    """When the item runs out, if ever. A snooze puts that off, but never outlasts an event."""
+    end = _expiry_unsnoozed(item, schedule)
+    if end is None or item.snooze is None or item.occurrences:
+        return end
+    after_snooze = item.snooze.until + DAY * schedule.settings.timing.reminder_days
+    return max(end, after_snooze)
+
+
+def _expiry_unsnoozed(item: Item, schedule: Schedule) -> datetime | None:
+    timing = schedule.settings.timing
+    rule = item.kind.traits.expiry
+    if rule == Expiry.AFTER_SILENCE:
+        last_day = schedule.working_days_from(_silent_since(item, schedule), timing.expiry_days)
+        return schedule.at(last_day + DAY)
+    if rule == Expiry.AFTER_ITS_TIME and item.happens_at:
+        return item.happens_at + DAY * timing.reminder_days
+    return item.expires_at
+
+
+def _silent_since(loop: Item, schedule: Schedule) -> date:
+    """The day from which a loop's time runs. A chaser after the deadline starts it again."""
+    if loop.due is None:
+        return schedule.day(loop.last_at or loop.opened_at)
+    raised_on = schedule.day(loop.raised_at or loop.opened_at)
+    return max(schedule.due_day(loop.due), raised_on)
 
 
 def merge(stored: Item | None, found: Item, now: datetime) -> Item | None:
-    """What to store when `found` is seen to be open; None when nothing changes.
+    """What to store when `found` is seen to be open. None when nothing changes.
 
-    Closed stays closed. Only a later message raises a loop anew, as a new episode. An item that merely went out
-    of sight (its mail was moved, its series has a next date) comes back as it was, so nothing is said again.
+    Closed stays closed. Only a later message raises a loop anew, as a new episode. An item that
+    merely went out of sight (its mail was moved, its series has a next date) comes back as it was,
+    so nothing is said again.
     """
     if stored is None:
         return found
-    moved = (found.raised_at, found.due, found.start) != (
-        stored.raised_at,
-        stored.due,
-        stored.start,
-    )
-    merged = replace(
+    merged = _with_history(found, stored, now)
+    if stored.is_open:
+        merged = replace(merged, state=stored.state, snooze=stored.snooze)
+        if merged == stored:
+            return None
+        return merged
+    if _is_raised_anew(stored, found):
+        return replace(
+            merged,
+            episode=stored.episode + 1,
+            opened_at=found.raised_at or now,
+            found_at=now,
+        )
+    if _went_out_of_sight(stored):
+        return merged
+    return None
+
+
+def _with_history(found: Item, stored: Item, now: datetime) -> Item:
+    """What the source shows now, with the identity and the past of the stored item."""
+    opened_at = stored.opened_at
+    if found.kind.traits.is_loop and stored.episode == 0:
+        opened_at = found.opened_at  # older mail of the thread may have turned up
+    found_at = stored.found_at
+    if _times(found) != _times(stored):
+        found_at = now
+    return replace(
         found,
         id=stored.id,
         number=stored.number,
         episode=stored.episode,
         cutoff=stored.cutoff,
-        opened_at=found.opened_at
-        if found.kind in LOOP_KINDS and not stored.episode
-        else stored.opened_at,
-        found_at=now if moved else stored.found_at,
+        opened_at=opened_at,
+        found_at=found_at,
     )
-    if stored.is_open:
-        merged = replace(merged, state=stored.state, snooze=stored.snooze)
-        return None if merged == stored else merged
-    if _raised_anew(stored, found):
-        return replace(
-            merged, episode=stored.episode + 1, opened_at=found.raised_at or now, found_at=now
-        )
-    out_of_sight = stored.step == GONE or found.kind not in LOOP_KINDS
-    return merged if out_of_sight and not stored.closed_by_hand else None
+
+
+def _times(item: Item) -> tuple[object, ...]:
+    return item.raised_at, item.due, item.happens_at
+
+
+def _is_raised_anew(stored: Item, found: Item) -> bool:
+    """Whether a closed item has come up again: in a later message, or at another time."""
+    if found.raised_at is None or stored.raised_at is None or stored.closed_at is None:
+        was_resolved = stored.state == ItemState.SETTLED and stored.closed_by == Actor.SOURCE
+        return was_resolved and found.happens_at != stored.happens_at
+    if stored.closed_by_hand and found.raised_at <= stored.closed_at:
+        return False
+    return found.raised_at > stored.raised_at
+
+
+def _went_out_of_sight(stored: Item) -> bool:
+    if stored.closed_by_hand:
+        return False
+    return stored.step == Step.GONE or not stored.kind.traits.is_loop

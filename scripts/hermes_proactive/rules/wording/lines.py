@@ -7,6 +7,7 @@ from hermes_proactive.model.kinds import COMPANION_KINDS, Kind
 from hermes_proactive.model.people import Person
 from hermes_proactive.rules.gate.standing import days_ahead, is_doubtful, is_stranger
 from hermes_proactive.rules.schedule import minutes
+from hermes_proactive.rules.wording.item_facts import facts_of, step_of, was_of
 from hermes_proactive.rules.wording.names import short_name
 from hermes_proactive.rules.wording.neutral import Worded
 from hermes_proactive.rules.wording.shown import Shown
@@ -36,7 +37,7 @@ def show(voice: Voice, item: Item, person: Person | None, *, unsure: bool = Fals
     return Shown(
         number=item.number,
         kind=item.kind,
-        step=item.step,
+        step=step_of(item),
         who=short_name(item.person, full=stranger),
         title=title,
         quote=quote,
@@ -50,24 +51,22 @@ def show(voice: Voice, item: Item, person: Person | None, *, unsure: bool = Fals
         days_ahead=days_ahead(item, schedule, now),
         waited=waited,
         usual_days=_usual_days_if_overrun(item, person, waited),
-        just_now=item.start is not None and abs(now - item.start) < JUST_NOW,
+        just_now=item.happens_at is not None and abs(now - item.happens_at) < JUST_NOW,
         opened=opened,
-        start=item.start,
-        was=item.was,
+        start=item.happens_at,
+        was=was_of(item),
         link=Worded(item.link),
-        facts=item.facts,
+        facts=facts_of(item),
     )
 
 
 def summary(voice: Voice, item: Shown) -> Worded:
-    """The item in a sentence. A kind's phrase is `items.KIND` unless it is named here."""
+    """The item in a sentence. The table of kinds says under which topic its phrase stands."""
     if item.kind == Kind.NOTICE:
         return _notice(voice, item)
     if item.kind in COMPANION_KINDS:
         return _small_talk(voice, item)
-    if item.kind in (Kind.MEMORY, Kind.WEEK):
-        return voice.say(f"dream.{item.kind}", item=item)
-    return voice.say(f"items.{item.kind}", item=item)
+    return voice.say(f"{Kind(item.kind).traits.phrases}.{item.kind}", item=item)
 
 
 def line(voice: Voice, item: Shown) -> Worded:

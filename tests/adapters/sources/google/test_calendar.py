@@ -8,7 +8,7 @@ import pytest
 from hermes_proactive.model.errors import SourceProblem
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.settings.sources import GoogleCalendar
-from hermes_proactive.rules.situations.calendar import attends, is_out_of_office
+from hermes_proactive.rules.situations.events import attends, is_out_of_office
 from tests.support.contract import Mirror
 from tests.support.mail import ME, NOW, OWNER
 

@@ -1,0 +1,80 @@
+"""An item's details under the names that phrases know them by: `step`, `was` and `facts`.
+
+Owners' own phrases use these names and keys, so they do not change.
+"""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from hermes_proactive.model.details import EventDetails, Memory, WeekReport
+from hermes_proactive.model.items import Item
+
+
+def step_of(item: Item) -> str:
+    """The word by which a phrase picks one of its variants."""
+    if item.notice:
+        return item.notice.phrase
+    if item.memory:
+        return item.memory.matter
+    return str(item.step or "")
+
+
+def was_of(item: Item) -> datetime | None:
+    """The earlier time that a phrase mentions."""
+    if item.event:
+        return item.event.former_start
+    if item.notice:
+        return item.notice.since
+    if item.memory:
+        return item.memory.booked
+    return None
+
+
+def facts_of(item: Item) -> Mapping[str, str]:
+    """Whatever else the item's phrase needs, as text."""
+    if item.event:
+        return _event_facts(item.event)
+    if item.notice:
+        return item.notice.facts
+    if item.memory:
+        return _memory_facts(item.memory)
+    if item.week:
+        return _week_facts(item.week)
+    if item.clue:
+        return {"name": item.clue.name, "turn": str(item.clue.turn)}
+    return {}
+
+
+def _event_facts(event: EventDetails) -> dict[str, str]:
+    facts = {}
+    if event.clashes_with is not None:
+        facts["other"] = event.clashes_with
+    if event.all_day:
+        facts["all_day"] = "yes"
+    return facts
+
+
+def _memory_facts(memory: Memory) -> dict[str, str]:
+    if memory.birthday:
+        return {"day": str(memory.birthday), "rival": str(memory.rival_birthday or "")}
+    if memory.addresses:
+        return {"addresses": ", ".join(memory.addresses)}
+    if memory.matter == "matters":
+        return {"note": memory.note}
+    return {}
+
+
+def _week_facts(week: WeekReport) -> dict[str, str]:
+    return {
+        "kept": _count(week.kept),
+        "slipped": _count(week.slipped),
+        "spoke": _count(week.spoke),
+        "useful": _count(week.useful),
+        "open": ", ".join(week.open_with),
+        "addresses": " ".join(week.addresses),
+    }
+
+
+def _count(number: int) -> str:
+    """Zero is the empty text, so that a phrase can test for it."""
+    return str(number or "")
