@@ -4,9 +4,7 @@ import os
 import sys
 
 TOO_OLD = (
-    (
     "hermes-proactive needs Python 3.11 or newer. Run this file with one, such as Hermes's own."
-)
 )
 
 

@@ -1,10 +1,11 @@
-"""Run the tests from a bare Python: builds `.venv` on first use, and passes its arguments to pytest."""
+"""Run the tests from a bare Python. Builds `.venv` on first use; arguments go to pytest."""
 
 import os
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+MOST_WORKERS = 4
 # Options that choose the workers themselves, or that need the tests in pytest's own process.
 SERIAL = (
     "-n",
@@ -33,16 +34,28 @@ def in_test_venv(python_arguments):
     )
 
 
+def made_absolute(word):
+    """An argument that names a file or a test in one, in a form that holds from any folder."""
+    file, _, _test = word.partition("::")
+    if Path(file).exists():
+        return str(Path(word).absolute())
+    return word
+
+
+def worker_options(arguments):
+    for word in arguments:
+        option = word.partition("=")[0].rstrip("0123456789")  # -n4 is -n
+        if option in SERIAL:
+            return []
+    workers = min(os.cpu_count() or 1, MOST_WORKERS)
+    return ["-n", str(workers), "--dist", "loadfile"]
+
+
 def main(arguments):
     if not Path.cwd().is_relative_to(ROOT):
-        arguments = [
-            str(Path(word).absolute()) if Path(word.split("::")[0]).exists() else word
-            for word in arguments
-        ]
+        arguments = [made_absolute(word) for word in arguments]
         os.chdir(ROOT)
-    serial = any(word.split("=")[0].rstrip("0123456789") in SERIAL for word in arguments)
-    workers = [] if serial else ["-n", str(min(os.cpu_count() or 1, 4)), "--dist", "loadfile"]
-    return in_test_venv(["-m", "pytest", *workers, *arguments])
+    return in_test_venv(["-m", "pytest", *worker_options(arguments), *arguments])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,10 @@
-"""The three ways to run: a checkout, a Hub install and a wheel. The installer is a stand-in that needs no network."""
+"""The three ways to run: a checkout, a Hub install and a wheel.
+
+The installer is a stand-in that needs no network.
+"""
 
 import json
+import shlex
 import shutil
 import subprocess
 import sys
@@ -21,17 +25,8 @@ from hermes_proactive.model.home import Home
 from tests.support.needs import ROOT
 from tests.support.programs import UV
 
-SETUP = (
-    "setup",
-    "--yes",
-    "--me",
-    "dana@example.com",
-    "--timezone",
-    "UTC",
-    "--channel",
-    "console",
-    "--secrets",
-    "file",
+SETUP = shlex.split(
+    "setup --yes --me dana@example.com --timezone UTC --channel console --secrets file"
 )
 
 
@@ -174,12 +169,18 @@ def test_a_wheel_carries_the_whole_skill(tmp_path):
         check=True,
     )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    start = f"import sys; sys.path.insert(0, {str(tmp_path / 'site')!r}); import hermes_proactive.__main__"
+    site = str(tmp_path / "site")
+    start = f"import sys; sys.path.insert(0, {site!r}); import hermes_proactive.__main__"
     subprocess.run([sys.executable, "-I", "-c", start, "bundle", "out"], cwd=tmp_path, check=True)
     out = tmp_path / "out"
     exported = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
     assert exported == {*bundle.bundle_files(), "contract.json"}
     assert json.loads((out / "contract.json").read_bytes())["runner"]["entrypoint"] in exported
+
+    manual = set(ROOT.glob("references/*.md"))
+    languages = {path for path in ROOT.glob("templates/languages/*/**/*") if path.is_file()}
+    assert manual and languages
+    assert {path.relative_to(ROOT).as_posix() for path in manual | languages} <= exported
 
 
 def needed_here(lines):

@@ -54,15 +54,15 @@ MORE = [
 def contents(runtime):
     """What must read the same in every later release."""
     store, voice = runtime.store, voice_of(runtime)
-    tables = (store.letters, store.events, store.items)
+    items = store.items.all()
+    revisions = sum(len(store.items.revisions(item.id)) for item in items)
     return {
         "rows": {
             table: len(list(opened_rows(store, table)))
             for table in SEALED_TABLES
             if table != "records"
         },
-        "typed": [len(part.table.select("1")) for part in tables]
-        + [len(store.items.revision_table.select("1"))],
+        "typed": [len(store.letters.all()), len(store.events.all()), len(items), revisions],
         "people": sorted(person.address.email for person in store.people.all()),
         "open": [
             [item.number, item.kind, item.state, item.title, item.quote]

@@ -6,14 +6,18 @@ from logging.handlers import RotatingFileHandler
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.log import log
 
+MAX_BYTES = 500_000
+OLDER_FILES_KEPT = 2
+
 
 def start_log(home: Home) -> None:
+    """Send the log to this profile's file, and nowhere else."""
     for old in list(log.handlers):
         log.removeHandler(old)
         old.close()
     home.log.touch(mode=0o600)
     handler = RotatingFileHandler(
-        home.log, maxBytes=500_000, backupCount=2, encoding="utf-8", delay=True
+        home.log, maxBytes=MAX_BYTES, backupCount=OLDER_FILES_KEPT, encoding="utf-8", delay=True
     )
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     log.addHandler(handler)

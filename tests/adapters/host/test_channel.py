@@ -19,7 +19,8 @@ from tests.support.hermes import real_hermes
         ("No home channel set for ntfy to determine where to send the message.", "not_sent"),
         ("ntfy standalone send failed: All connection attempts failed", "not_sent"),
         (
-            "Telegram send failed: httpx.ConnectError: [Errno -3] Temporary failure in name resolution",
+            "Telegram send failed: httpx.ConnectError: "
+            "[Errno -3] Temporary failure in name resolution",
             "not_sent",
         ),
         ("Telegram send failed: Forbidden: bot was blocked by the user", "not_sent"),
