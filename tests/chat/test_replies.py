@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hermes_proactive.app.mode import pin_owner, pinned_owner
-from hermes_proactive.app.replies.exchange import Incoming
 from hermes_proactive.chat import agent
 from hermes_proactive.chat.__main__ import serve
 from hermes_proactive.chat.replies import respond
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.pin import Pin
+from hermes_proactive.model.replies import Incoming
 from tests.support.profile import Profile, run_cli
 from tests.support.week import DANA, PRIYA, PROMISE, TOM, event, mail, play, played, step, timeline
 

@@ -9,9 +9,9 @@ from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.sources.google import read_secret, write_secret
 from hermes_proactive.app import accounts
 from hermes_proactive.app.actions.ledger import Ledger
-from hermes_proactive.app.replies.exchange import Incoming
 from hermes_proactive.chat.replies import respond
 from hermes_proactive.jobs import run_job
+from hermes_proactive.model.replies import Incoming
 from hermes_proactive.model.settings.sources import GoogleSource
 from tests.support.google import EVENTS, GMAIL, WRITE, FakeGoogle, Refusal, route
 from tests.support.mail import raw_mail

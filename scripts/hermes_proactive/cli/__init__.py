@@ -8,6 +8,8 @@ from hermes_proactive.cli import (
     connect,  # noqa: F401
     daily,  # noqa: F401
     desk,  # noqa: F401
+    learning,  # noqa: F401
+    settings,  # noqa: F401
     setup,  # noqa: F401
     trial,  # noqa: F401
 )

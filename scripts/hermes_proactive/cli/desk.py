@@ -14,8 +14,7 @@ from hermes_proactive.adapters.desktop.probe import probe
 from hermes_proactive.app.presence.attention import Snapshot
 from hermes_proactive.app.presence.history import overview
 from hermes_proactive.app.presence.recording import record
-from hermes_proactive.app.presence.sleep import handle
-from hermes_proactive.app.replies.exchange import Request
+from hermes_proactive.app.replies.sleep import set_mark
 from hermes_proactive.cli.common import cli, emit, json_option, profile, warn
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.presence import STALE
@@ -53,7 +52,7 @@ def presence(as_json: bool) -> None:
 def sleep(action: str) -> None:
     """Hold messages while you sleep."""
     with profile() as runtime:
-        echo(handle(runtime, Request("sleep", text=action)).parts[0])
+        echo(set_mark(runtime, action))
 
 
 LONGEST_LINE = 4096

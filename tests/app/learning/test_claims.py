@@ -6,8 +6,8 @@ import pytest
 
 from hermes_proactive.model.learning import MonthDay, Priority
 from hermes_proactive.model.people import Address
+from hermes_proactive.rules.learning.birthdays import next_birthday
 from hermes_proactive.rules.learning.claims import strength
-from hermes_proactive.rules.learning.dates import next_birthday
 from hermes_proactive.rules.schedule import DAY
 from tests.support.mail import NOW
 from tests.support.week import DANA, PRIYA, TOM, event, mail, play, step, timeline

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from hermes_proactive.app.learning import passes, review, week
+from hermes_proactive.app.learning import memory, passes, week
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.people import Address, Person
@@ -98,9 +98,9 @@ def test_one_persons_addresses_are_judged_together():
 def test_the_name_alone_shares_neither_a_weight_nor_a_mute(email, shared):
     hello = mail("2027-02-20T09:00", "hi", DANA, f"Tom Becker <{email}>", "Thanks.")
     with played(hello, *polls(3), step("02 08:10", say="keep {memory}"), end="02 08:15") as player:
-        study = Study(player.stage.runtime)
+        study = Study.of(player.stage.runtime)
         assert (study.people[email].muted, study.people[email].weight < 1) == (shared, shared)
-        assert any(f"also {email}" in line for line, _ in review.rows(study)) == shared
+        assert any(f"also {email}" in line for line, _ in memory.rows(study)) == shared
 
 
 def test_silence_alone_never_costs_a_sender_their_nudges():
@@ -114,12 +114,12 @@ def test_silence_alone_never_costs_a_sender_their_nudges():
 def test_a_lifted_mute_stays_lifted(reply):
     with played(*polls(3), poll(3)[0], step("02 08:10", say=reply), end="02 08:15") as player:
         runtime = player.stage.runtime
-        review.change(Study(runtime), "unmute", "tom@becker.example", "")
+        memory.unmute(runtime, "tom@becker.example")
         person = runtime.store.people.get("tom@becker.example")
         assert (person.muted, person.weight) == (False, 1)
         assert not runtime.store.items.open("memory")
         with pytest.raises(Problem, match="not a muted address"):
-            review.change(Study(runtime), "unmute", "tom@becker.example", "")
+            memory.unmute(runtime, "tom@becker.example")
 
 
 def test_a_borrowed_or_generic_name_joins_nobody():

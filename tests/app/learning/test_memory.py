@@ -86,7 +86,7 @@ def test_a_disconnected_source_takes_its_sentences_and_open_claims_with_it(tmp_p
             remove_source(runtime.store, runtime.settings, health.key, runtime.clock(), erase=True)
         assert "Happy birthday" not in stored_text(runtime)
         passes.run_pass(runtime)
-        assert [claim.state for claim in Study(runtime).claims.all()] == ["kept"]
+        assert [claim.state for claim in Study.of(runtime).claims.all()] == ["kept"]
 
 
 def test_nothing_learned_outlives_forget(tmp_path):
@@ -132,7 +132,7 @@ def test_the_entry_holds_whole_kept_facts_within_its_limit(tmp_path):
                 state="kept",
                 decided_at=at,
             )
-            Study(runtime).save(fact)
+            Study.of(runtime).save(fact)
         text = projection.entry(runtime)
     assert 250 < len(text) <= 300
     assert text.startswith(f"{MARK}P29 ")

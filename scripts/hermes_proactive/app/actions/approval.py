@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
 from hermes_proactive.app.actions.ledger import Ledger
-from hermes_proactive.app.replies.exchange import Sender
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.proposals import Proposal
+from hermes_proactive.model.replies import Sender
 from hermes_proactive.model.sources import opaque
 from hermes_proactive.rules.schedule import DAY, minutes
 

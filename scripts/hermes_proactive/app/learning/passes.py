@@ -1,92 +1,126 @@
-"""A pass commits whole, with its ledger entry, so one that is cut short is simply due again."""
+"""Run the learning that is due.
 
+A pass commits whole, with its log entry, so one that is cut short is simply due again.
+"""
+
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
-from hermes_proactive.app.learning import offers, week
+from hermes_proactive.app.learning.offers import reconsider
 from hermes_proactive.app.learning.projection import project
 from hermes_proactive.app.learning.study import Study
+from hermes_proactive.app.learning.week import look_back
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.learning import MeetingTime, Pass, PassName, Progress
-from hermes_proactive.rules.learning import dates, people
+from hermes_proactive.model.observations import StoredLetter
+from hermes_proactive.rules.learning.evidence import claims_in
+from hermes_proactive.rules.learning.habits import find_habits
+from hermes_proactive.rules.learning.week import monday_of
 from hermes_proactive.rules.schedule import DAY
 
-
-def _monday(day: date) -> date:
-    return day - DAY * day.weekday()
-
-
-def _name(done: Progress | None, today: date) -> PassName:
-    if done is None or _monday(done.day) != _monday(today):
-        return "weekly"
-    return "micro" if done.day == today else "night"
-
-
-def _read_mail(study: Study, name: PassName, done: Progress | None) -> None:
-    owner, since = (
-        study.runtime.owner,
-        None if name == "micro" else study.now - 90 * DAY,
-    )
-    letters = study.store.letters.added_after(done.last_letter if done else 0, since)
-    for kept in letters:
-        about, sources = (
-            (kept.letter.envelope.message_id,),
-            tuple(sorted({copy.source for copy in kept.copies})),
-        )
-        for claim in dates.claims_in(kept.letter, owner, study.schedule):
-            if not study.claims.get(claim.key):
-                known = study.people.get(claim.person.email)
-                person = known.address if known and known.known else claim.person
-                study.save(replace(claim, person=person, about=about, sources=sources))
-    if name != "micro":
-        study.habits.clear()
-        if study.now - study.started >= DAY * study.settings.dream.settling_days:
-            for habit in people.find_habits(
-                (kept.letter for kept in letters), study.circles, owner, study.schedule
-            ):
-                study.habits.put(f"{habit.side}:{habit.person.email}", habit)
-
-
-def _tidy(study: Study) -> None:
-    connected = {health.key for health in study.store.health.all()}
-    for claim in study.claims.all():
-        past = isinstance(claim, MeetingTime) and claim.confirmed < study.now - DAY
-        if past or (claim.sources and connected.isdisjoint(claim.sources) and not claim.decided_at):
-            study.claims.delete(claim.key)
+HABITS_LOOK_BACK = 90 * DAY
 
 
 def run_pass(runtime: Runtime, *, dry_run: bool = False) -> Pass | None:
-    """Run what is due, if anything is. One pass makes up for any number missed."""
-    store, now = runtime.store, runtime.clock()
-    progress, ledger = store.dream_progress, store.dream_log
-    done, reached = progress.get(), store.progress(runtime.schedule.day(now))
-    if reached == done:
+    """Run the pass that is due, if one is. It makes up for any number that were missed."""
+    store = runtime.store
+    now = runtime.clock()
+    before = store.dream_progress.get()
+    reached = store.progress(runtime.schedule.day(now))
+    if reached == before:
         return None
+
+    name = _pass_due(before, reached.day)
     with runtime.changing(), store.savepoint(keep=not dry_run):
-        study, name = Study(runtime), _name(done, reached.day)
-        _read_mail(study, name, done)
-        _tidy(study)
-        offers.reconsider(study)
-        if name == "weekly" or store.items.open("week"):
-            week.look_back(study, _monday(study.today))
-        entry = Pass(now.astimezone(runtime.settings.zone), name, tuple(study.changes))
-        if name != "micro" or entry.changes:
-            ledger.put(f"{now} {reached}", entry, now)
-        progress.put("", reached)
+        study = Study.of(runtime)
+        _learn(study, name, before)
+        local_now = now.astimezone(runtime.settings.zone)
+        entry = Pass(at=local_now, name=name, changes=tuple(study.changes))
+        if name != PassName.MICRO or entry.changes:
+            store.dream_log.put(f"{now} {reached}", entry, now)
+        store.dream_progress.put("", reached)
     return entry
 
 
+def run_due(runtime: Runtime) -> None:
+    """Run the pass that is due, and bring Hermes's memory up to date."""
+    run_pass(runtime)
+    with suppress(Problem):  # the `memory` command reports it
+        project(runtime, patient=True)
+
+
 def micro(runtime: Runtime) -> None:
-    """After a sync. It catches up the night too, so that the first digest after a sleep has its items."""
+    """Learn after a sync.
+
+    This catches up the night too, so that the first digest after a sleep has its items.
+    """
     if runtime.settings.dream.project:
         run_due(runtime)
     else:
         run_pass(runtime)
 
 
-def run_due(runtime: Runtime) -> None:
-    run_pass(runtime)
-    with suppress(Problem):  # `memory` reports it
-        project(runtime, patient=True)
+def _pass_due(before: Progress | None, today: date) -> PassName:
+    if before is None or monday_of(before.day) != monday_of(today):
+        return PassName.WEEKLY
+    if before.day != today:
+        return PassName.NIGHT
+    return PassName.MICRO
+
+
+def _learn(study: Study, name: PassName, before: Progress | None) -> None:
+    """A micro pass reads only new mail. The others read three months of it, for the habits."""
+    last_letter = 0
+    if before:
+        last_letter = before.last_letter
+    if name == PassName.MICRO:
+        _find_claims(study, study.store.letters.added_after(last_letter, None))
+    else:
+        letters = study.store.letters.added_after(last_letter, study.now - HABITS_LOOK_BACK)
+        _find_claims(study, letters)
+        _renew_habits(study, letters)
+
+    _delete_dead_claims(study)
+    reconsider(study)
+    if name == PassName.WEEKLY or study.store.items.open(Kind.WEEK):
+        look_back(study, monday_of(study.today))
+
+
+def _find_claims(study: Study, letters: Sequence[StoredLetter]) -> None:
+    """Store the claims in these mails that are not stored yet."""
+    for stored in letters:
+        about = (stored.letter.envelope.message_id,)
+        sources = tuple(sorted({copy.source for copy in stored.copies}))
+        for claim in claims_in(stored.letter, study.owner, study.schedule):
+            if study.claims.get(claim.key):
+                continue
+            address = claim.person
+            person = study.people.get(address.email)
+            if person and person.known:
+                address = person.address  # under the name by which the owner knows them
+            study.save(replace(claim, person=address, about=about, sources=sources))
+
+
+def _renew_habits(study: Study, letters: Sequence[StoredLetter]) -> None:
+    habits = study.store.habits
+    habits.clear()
+    settling_time = DAY * study.settings.dream.settling_days
+    if study.now - study.watching_since < settling_time:
+        return
+    mails = [stored.letter for stored in letters]
+    for habit in find_habits(mails, study.circles, study.owner, study.schedule):
+        habits.put(f"{habit.side}:{habit.person.email}", habit)
+
+
+def _delete_dead_claims(study: Study) -> None:
+    """Delete the claims on past meetings, and undecided ones from a disconnected source."""
+    connected = {health.key for health in study.store.health.all()}
+    for claim in study.claims.all():
+        is_past = isinstance(claim, MeetingTime) and claim.confirmed < study.now - DAY
+        has_lost_source = bool(claim.sources) and connected.isdisjoint(claim.sources)
+        if is_past or (has_lost_source and not claim.decided_at):
+            study.claims.delete(claim.key)

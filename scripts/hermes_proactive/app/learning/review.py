@@ -1,154 +1,104 @@
-"""The owner's word on a claim, from the chat or the `memory` command."""
+"""The owner's word on a claim, from the chat or the `memory` command.
 
-import re
-from collections.abc import Iterator
+The caller holds the transaction.
+"""
+
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from hermes_proactive.app.learning.offers import reconsider
 from hermes_proactive.app.learning.study import Study
-from hermes_proactive.app.replies.exchange import Answer, Request, tell
-from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.items import Item
-from hermes_proactive.model.learning import Birthday, Claim, ClaimState, MonthDay, Mute, Priority
+from hermes_proactive.model.items import Actor, Item, ItemState
+from hermes_proactive.model.learning import Birthday, Claim, ClaimState, Mute, Priority
 from hermes_proactive.model.people import Address, Person
-from hermes_proactive.rules.learning.claims import as_item, strength
-from hermes_proactive.rules.reading import find_when
+from hermes_proactive.model.verbs import Verb
+from hermes_proactive.rules.learning.birthdays import read_birthday
+from hermes_proactive.rules.learning.claims import as_memory
 
-_STATES: dict[str, ClaimState] = {"settled": "kept", "dropped": "dropped"}
+LONGEST_NOTE = 80  # characters
 
-
-def _read_day(runtime: Runtime, text: str) -> MonthDay | None:
-    """The reader knows only days ahead, so the year is taken off, and a leap year's quarters are tried too."""
-    text = re.sub(r"[/.,]? ?\d{4}(?![\d-])[년年]?", " ", re.sub(r"\d{4}-", "2028-", text[:200]))
-    for start in (
-        runtime.clock(),
-        *(datetime(2028, month, 1, tzinfo=UTC) for month in (1, 4, 7, 10)),
-    ):
-        if (found := find_when(text, start, runtime.owner)) and not found.due.at:
-            return MonthDay.of(found.due.day)
-    return None
+_CLAIM_STATE_OF_ITEM = {
+    ItemState.SETTLED: ClaimState.KEPT,
+    ItemState.DROPPED: ClaimState.DROPPED,
+}
 
 
-def _edited(runtime: Runtime, claim: Claim, text: str) -> Claim | None:
-    if isinstance(claim, Birthday) and (day := _read_day(runtime, text)):
-        return replace(claim, day=day)
-    return replace(claim, note=text[:80]) if isinstance(claim, Priority) and text else None
+def decide(study: Study, claim: Claim, verb: Verb, text: str = "") -> Claim | None:
+    """Keep, drop or edit a claim, and close the item that asked about it.
 
-
-def decide(study: Study, claim: Claim, verb: str, text: str = "") -> Claim | None:
-    """An edit also keeps. None if it does not fit the claim."""
-    decided = _edited(study.runtime, claim, text) if verb == "edit" else claim
+    An edit also keeps. The result is None, and nothing changes, if an edit does not fit the claim.
+    """
+    decided: Claim | None = claim
+    if verb == Verb.EDIT:
+        decided = _edited(study, claim, text)
     if decided is None:
         return None
-    decided = replace(decided, state="dropped" if verb == "drop" else "kept", decided_at=study.now)
-    with study.runtime.changing():
-        if item := study.store.items.by_key(claim.key):
-            item = item.closed("dropped" if verb == "drop" else "settled", "owner", study.now)
-            item = replace(item, memory=as_item(decided, study.schedule).memory)
-            study.store.items.save(item, "owner", verb, study.now)
-        _record(study, claim, decided)
+
+    item_state = ItemState.SETTLED
+    if verb == Verb.DROP:
+        item_state = ItemState.DROPPED
+    decided = replace(decided, state=_CLAIM_STATE_OF_ITEM[item_state], decided_at=study.now)
+
+    item = study.store.items.by_key(claim.key)
+    if item:
+        closed = item.closed(item_state, Actor.OWNER, study.now)
+        closed = replace(closed, memory=as_memory(decided))
+        study.store.items.save(closed, Actor.OWNER, verb, study.now)
+    _apply(study, claim, decided)
     return decided
 
 
-def _record(study: Study, before: Claim, claim: Claim) -> None:
-    if isinstance(claim, Mute) and "kept" in (before.state, claim.state):
-        for email in claim.addresses:
-            person = study.people.get(email) or Person(Address(email))
-            study.store.people.put(email, replace(person, muted=claim.state == "kept"))
-    study.save(claim)
-    reconsider(Study(study.runtime))
-
-
 def unmute(study: Study, person: Address) -> None:
-    """However the mute was made, it is dropped as a claim, so that it is not offered the next morning."""
-    kept = [
-        c
-        for c in study.claims.all()
-        if isinstance(c, Mute) and c.state == "kept" and person.email in c.addresses
-    ]
-    own = Mute(
-        key=f"mute:{person.email}",
-        person=person,
-        addresses=(person.email,),
-        seen_at=study.now,
-        state="kept",
-    )
-    for claim in kept or [own]:
-        decide(study, claim, "drop")
-
-
-def handle(runtime: Runtime, request: Request) -> Answer:
-    assert request.item
-    study = Study(runtime)
-    if claim := study.claims.get(request.item.key):
-        decided = decide(study, claim, request.verb, request.text)
-        text = study.say(decided, decided.state) if decided else study.say(claim, "how")
-        return Answer((text,), (runtime.store.items.get(request.item.id) or request.item,))
-    return tell(runtime, "unfit", request.item)
-
-
-def undo(runtime: Runtime, item: Item) -> None:
-    """`item` has been put back as it was, and its claim follows it."""
-    study = Study(runtime)
-    if before := study.claims.get(item.key):
-        claim = replace(before, state=_STATES.get(item.state, "open"), decided_at=item.closed_at)
-        if isinstance(claim, Birthday):
-            claim = replace(claim, day=item.memory.birthday)
-        elif isinstance(claim, Priority):
-            claim = replace(claim, note=item.memory.note)
-        _record(study, before, claim)
-
-
-def _claims(study: Study) -> dict[str, Claim]:
-    """Those that are or were on offer, by a short ID."""
-    on_offer = {item.key for item in study.store.items.open("memory")}
-    listed = (c for c in study.claims.all() if c.key in on_offer or c.state not in ("open", "moot"))
-    return {study.store.blind("claim", claim.key)[:6]: claim for claim in listed}
-
-
-def rows(study: Study) -> Iterator[tuple[str, dict[str, object]]]:
-    for name, claim in _claims(study).items():
-        text, sure = study.say(claim), round(strength(claim, study.now), 2)
-        state = f"{sure:.0%} sure" if claim.state == "open" else claim.state
-        fields = {
-            "type": claim.matter,
-            "id": name,
-            "address": claim.person.email,
-            "state": claim.state,
-            "text": text,
-        }
-        yield f"{name}  {state}  {text}", {**fields, "confidence": sure}
-    for email, person in sorted(study.people.items()):
-        also, notes = [other for other in study.circles.of(person.address) if other != email], []
-        if person.muted:
-            notes.append("muted")
-        if person.usual_days:
-            notes.append(f"answers in {person.usual_days} d")
-        notes += [f"also {other}" for other in also]
-        if notes or person.weight != 1:
-            learned = {
-                "also": also,
-                "weight": person.weight,
-                "muted": person.muted,
-                "usual_days": person.usual_days,
-            }
-            line = ", ".join([f"{email}  counts {person.weight:.0%}", *notes])
-            yield line, {"type": "person", "address": email, **learned}
-
-
-def change(study: Study, verb: str, target: str, text: str) -> None:
-    look = "See: hermes-proactive memory"
-    if verb == "unmute":
-        if not (person := study.people.get(target)) or not person.muted:
-            raise Problem("not_muted", f"{target} is not a muted address.", f"{look} muted")
-        unmute(study, person.address)
-    elif not (claim := _claims(study).get(target)):
-        raise Problem("no_claim", f"Nothing has the ID {target}.", look)
-    elif not decide(study, claim, verb, text):
-        raise Problem(
-            "bad_edit",
-            "That edit does not fit.",
-            "A birthday takes a date (9 March), a priority a note.",
+    """Lift a mute. However it was made, it is dropped as a claim, so it is not offered again."""
+    mutes = []
+    for claim in study.claims.all():
+        is_kept = claim.state == ClaimState.KEPT
+        if isinstance(claim, Mute) and is_kept and person.email in claim.addresses:
+            mutes.append(claim)
+    if not mutes:
+        made_by_reply = Mute(
+            key=Mute.key_for(person),
+            person=person,
+            addresses=(person.email,),
+            seen_at=study.now,
+            state=ClaimState.KEPT,
         )
+        mutes.append(made_by_reply)
+    for mute in mutes:
+        decide(study, mute, Verb.DROP)
+
+
+def follow_item(study: Study, item: Item) -> None:
+    """Put a claim back as its `memory` item shows it, after `undo` has restored that item."""
+    before = study.claims.get(item.key)
+    if before is None or item.memory is None:
+        return
+    state = _CLAIM_STATE_OF_ITEM.get(item.state, ClaimState.OPEN)
+    claim = replace(before, state=state, decided_at=item.closed_at)
+    if isinstance(claim, Birthday) and item.memory.birthday:
+        claim = replace(claim, day=item.memory.birthday)
+    elif isinstance(claim, Priority):
+        claim = replace(claim, note=item.memory.note)
+    _apply(study, before, claim)
+
+
+def _edited(study: Study, claim: Claim, text: str) -> Claim | None:
+    """A birthday takes a date, and a priority a note. Nothing else can be edited."""
+    if isinstance(claim, Birthday):
+        day = read_birthday(text, study.now, study.owner)
+        if day:
+            return replace(claim, day=day)
+    if isinstance(claim, Priority) and text:
+        return replace(claim, note=text[:LONGEST_NOTE])
+    return None
+
+
+def _apply(study: Study, before: Claim, after: Claim) -> None:
+    """Store a changed claim, and bring the mutes and the items in line with it."""
+    was_kept = before.state == ClaimState.KEPT
+    is_kept = after.state == ClaimState.KEPT
+    if isinstance(after, Mute) and (was_kept or is_kept):
+        for email in after.addresses:
+            person = study.people.get(email) or Person(Address(email))
+            study.store.people.put(email, replace(person, muted=is_kept))
+    study.save(after)
+    reconsider(study.reloaded())

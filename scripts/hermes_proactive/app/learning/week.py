@@ -1,92 +1,79 @@
 """The `week` item: an account of the seven days before a Monday."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
-from typing import NamedTuple
+from datetime import date, datetime
 
-from hermes_proactive.app.learning.study import Study, really_closed_at
+from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.world.items import record_found
 from hermes_proactive.model.details import WeekReport
-from hermes_proactive.model.items import Item
-from hermes_proactive.model.kinds import LOOP_KINDS
-from hermes_proactive.model.outbox import Posting
+from hermes_proactive.model.items import Actor, Item
+from hermes_proactive.model.kinds import LOOP_KINDS, Kind
+from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.rules.gate.standing import is_muted, is_stranger
-from hermes_proactive.rules.learning.trust import is_done
-from hermes_proactive.rules.schedule import DAY, Schedule
+from hermes_proactive.rules.learning.week import count_week
+from hermes_proactive.rules.schedule import DAY
 from hermes_proactive.rules.wording.names import short_name
 
 
-class Counts(NamedTuple):
-    kept: int
-    slipped: int
-    spoke: int
-    useful: int
-
-
-def count(
-    monday: date, items: Sequence[Item], postings: Iterable[Posting], schedule: Schedule
-) -> Counts:
-    first, last = schedule.at(monday - 7 * DAY), schedule.at(monday)
-    kept = slipped = 0
-    for item in items:
-        if item.kind == "promise" and (item.is_open or is_done(item)):
-            deadline = item.due and schedule.at(schedule.due_day(item.due) + DAY)
-            if deadline and (item.closed_at is None or item.closed_at >= deadline):
-                slipped += first < deadline <= last
-            elif item.closed_at:
-                kept += first <= item.closed_at < last
-    accounts = {item.id for item in items if item.kind == "week"}
-    acted_on = {item.id for item in items if item.snooze or is_done(item)}
-    spoken = (
-        one.message
-        for one in postings
-        if one.at < last and one.message.lane in ("digest", "nudge", "urgent")
-    )
-    told = [
-        ids for message in spoken if (ids := {entry.item for entry in message.entries} - accounts)
-    ]
-    return Counts(kept, slipped, spoke=len(told), useful=sum(bool(ids & acted_on) for ids in told))
-
-
 def look_back(study: Study, monday: date) -> None:
-    """It is kept current until it has been said, or the working week is over."""
-    store, at, key = study.store, study.schedule.at, f"week:{monday}"
-    stored, first, end = store.items.by_key(key), at(monday - 7 * DAY), at(monday + 5 * DAY)
-    if (
-        study.started >= at(monday)
-        or study.now >= end
-        or (stored and store.outbox.was_said(stored.id))
-    ):
+    """Open the account, and keep it current until it is said or the working week is over."""
+    store = study.store
+    schedule = study.schedule
+    key = f"week:{monday}"
+    expires_at = schedule.at(monday + 5 * DAY)
+    if study.watching_since >= schedule.at(monday) or study.now >= expires_at:
         return
-    recent = (*store.items.open(), *store.items.closed_since(first))
-    items = [
-        replace(item, closed_at=really_closed_at(store, item))
-        for item in recent
-        if not item.backlog
-    ]
-    counts = count(monday, items, store.outbox.since(first, "sent", "unknown"), study.schedule)
-    names = {}
-    for item in items:
-        if item.is_open and item.kind in LOOP_KINDS and item.person:
-            person = study.people.get(item.person.email)
-            if not (is_muted(item, person) or is_stranger(item, person)):
-                names[item.person.email] = short_name(item.person)
-    facts = {name: str(number or "") for name, number in counts._asdict().items()}
-    facts |= {
-        "open": ", ".join(names.values()),
-        "addresses": " ".join(names),
-    }  # the addresses are for `forget`
-    account = Item(
-        key=key,
-        kind="week",
-        opened_at=study.now,
-        expires_at=end,
-        week=WeekReport(
-            **counts._asdict(), open_with=tuple(names.values()), addresses=tuple(names)
-        ),
+    stored = store.items.by_key(key)
+    if stored and store.outbox.was_said(stored.id):
+        return
+
+    start = schedule.at(monday - 7 * DAY)
+    items = _items_since(store, start)
+    postings = store.outbox.since(start, Outcome.SENT, Outcome.UNKNOWN)
+    counts = count_week(monday, items, postings, schedule)
+    if not any(counts):
+        return
+
+    names = _still_open_with(study, items)
+    report = WeekReport(
+        kept=counts.kept,
+        slipped=counts.slipped,
+        spoke=counts.spoke,
+        useful=counts.useful,
+        open_with=tuple(names.values()),
+        addresses=tuple(names),
     )
-    if any(counts) and record_found(store, account, study.now, "dream"):
-        study.changes.append(
-            "Week: " + ", ".join(f"{name} {n}" for name, n in counts._asdict().items())
-        )
+    account = Item(key=key, kind=Kind.WEEK, opened_at=study.now, expires_at=expires_at, week=report)
+    if record_found(store, account, study.now, Actor.DREAM):
+        figures = [f"{name} {count}" for name, count in counts._asdict().items()]
+        study.changes.append(f"Week: {', '.join(figures)}")
+
+
+def _items_since(store: Store, start: datetime) -> list[Item]:
+    """The items that are open or have closed since `start`, without the backlog."""
+    items = []
+    for item in (*store.items.open(), *store.items.closed_since(start)):
+        if not item.backlog:
+            items.append(replace(item, closed_at=_really_closed_at(store, item)))
+    return items
+
+
+def _really_closed_at(store: Store, item: Item) -> datetime | None:
+    """When an item closed. A mail settled it when it was sent, however late it was read."""
+    if item.closed_by != Actor.SOURCE or not item.last_at:
+        return item.closed_at
+    return store.letters.next_sent_at(item.thread, item.last_at) or item.closed_at
+
+
+def _still_open_with(study: Study, items: Sequence[Item]) -> dict[str, str]:
+    """The short name, by address, of each known person with whom a loop is open."""
+    names: dict[str, str] = {}
+    for item in items:
+        if not (item.is_open and item.kind in LOOP_KINDS and item.person):
+            continue
+        person = study.people.get(item.person.email)
+        if not is_muted(item, person) and not is_stranger(item, person):
+            names[item.person.email] = short_name(item.person)
+    return names

@@ -1,110 +1,171 @@
 """Set every weight and waiting time, and find the claims that they suggest."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
-from hermes_proactive.app.learning.study import Study, episodes
-from hermes_proactive.model.learning import Claim, Habit, Mute, Priority
+from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.learning.study import Study
+from hermes_proactive.model.learning import Claim, ClaimState, Habit, Mute, Priority, Side
 from hermes_proactive.model.people import Person
 from hermes_proactive.rules.learning import trust
-from hermes_proactive.rules.learning.trust import Verdict
+from hermes_proactive.rules.learning.people import Circle
+from hermes_proactive.rules.learning.trust import Reaction, Verdict
 from hermes_proactive.rules.schedule import DAY
 
-QUICK_START, PRIORITY_FLOOR = 1.1, 1.3
+FEEDBACK_COUNTS_FOR = 60 * DAY
+KIND_PACE = 0.5  # a kind's weight moves half as fast as a sender's
+QUICK_START = 1.1  # the first weight of someone whom the owner answers within a working day
+PRIORITY_FLOOR = 1.3
+PRIORITY_CONFIDENCE = 0.7
+MOST_PRIORITIES = 3  # on offer
 LONGEST_WAIT = 10  # working days
 
 
-def weigh(study: Study, claims: Sequence[Claim]) -> Iterator[Claim]:
-    judged = (
-        trust.judge(item, said, study.now)
-        for item, said in episodes(study.store, study.now - 60 * DAY)
-    )
-    verdicts = sorted(filter(None, judged), key=lambda verdict: verdict.at)
+def weigh(study: Study, claims: Sequence[Claim]) -> list[Claim]:
+    """Store the weights that the feedback gives, and return the mutes and priorities to offer."""
+    verdicts = _recent_verdicts(study.store, study.now)
     _weigh_kinds(study, verdicts)
-    pardons = {
-        e: c.decided_at
-        for c in claims
-        if isinstance(c, Mute) and c.state == "dropped"
-        for e in c.addresses
-    }
-    priorities = {
-        study.circles.of(c.person) for c in claims if isinstance(c, Priority) and c.state == "kept"
-    }
-    habits = {(habit.side, study.circles.of(habit.person)): habit for habit in study.habits.all()}
-    by_circle, by_name = defaultdict(list), defaultdict(list)
-    for verdict in verdicts:
-        if (sender := verdict.item.person) and verdict.reflects_on_sender(
-            pardons.get(sender.email)
-        ):
-            person, circle = (
-                study.people.setdefault(sender.email, Person(sender)),
-                study.circles.of(sender),
-            )
-            by_circle[circle].append(verdict)
-            if not (person.muted or circle in priorities or sender.email in pardons):
-                by_name[study.namesakes.of(sender)].append(verdict)
+
+    senders = _Senders(study, claims, verdicts)
     favourites = {}
     for person in study.people.values():
-        circle = study.circles.of(person.address)
-        mine, theirs = habits.get(("owner", circle)), habits.get(("person", circle))
-        quick = mine is not None and mine.days == 1
-        weight = _weigh_person(
-            study, person, by_circle[circle], theirs, quick=quick, priority=circle in priorities
-        )
-        unwanted = person.muted or (
-            weight < 1 and any(verdict.name == "dropped" for verdict in by_circle[circle])
-        )
-        if mine and quick and not unwanted:
-            favourites[f"matters:{circle[0]}"] = mine
-    yield from filter(
-        None,
-        (trust.to_mute(own, study.circles, study.settings.dream.drops) for own in by_name.values()),
-    )
-    for key, habit in sorted(favourites.items(), key=lambda pair: (-len(pair[1].answers), pair[0]))[
-        :3
-    ]:
-        yield Priority(
-            key=key, person=habit.person, seen_at=habit.last_at, about=habit.answers, confidence=0.7
-        )
+        weight = senders.weigh(person)
+        habit = senders.quickly_answered(person)
+        if habit and not senders.is_unwanted(person, weight):
+            first_address = study.circles.of(person.address)[0]
+            favourites[f"matters:{first_address}"] = habit
+    return [*senders.offers_to_mute(), *_offers_of_priority(favourites)]
+
+
+def _recent_verdicts(store: Store, now: datetime) -> list[Verdict]:
+    """A verdict on each episode of an item as it last stood, so what was undone does not count."""
+    episodes = {}
+    for revision in store.items.revisions_after(now - FEEDBACK_COUNTS_FOR):
+        episodes[revision.item.id, revision.item.episode] = revision.item
+
+    first_said = store.outbox.first_sent()
+    verdicts = []
+    for episode, item in episodes.items():
+        verdict = trust.judge(item, first_said.get(episode), now)
+        if verdict:
+            verdicts.append(verdict)
+    return sorted(verdicts, key=lambda verdict: verdict.at)
 
 
 def _weigh_kinds(study: Study, verdicts: Sequence[Verdict]) -> None:
-    shelf, weights = study.store.weights, {}
-    before = shelf.get() or {}
+    before = study.store.weights.get() or {}
+    weights: dict[str, float] = {}
     for kind in sorted({verdict.item.kind for verdict in verdicts}):
         own = [verdict for verdict in verdicts if verdict.item.kind == kind]
-        weights[kind] = trust.weight(own, study.now, pace=0.5)
-        if weights[kind] != before.get(kind, 1):
-            study.changes.append(f"{kind} counts {weights[kind]:.0%}: {trust.tally(own)}")
-    shelf.put("", weights)
+        weight = trust.weight(own, study.now, pace=KIND_PACE)
+        if weight != before.get(kind, 1):
+            study.changes.append(f"{kind} counts {weight:.0%}: {trust.tally(own)}")
+        weights[kind] = weight
+    study.store.weights.put("", weights)
 
 
-def _weigh_person(
-    study: Study,
-    before: Person,
-    verdicts: Sequence[Verdict],
-    theirs: Habit | None,
-    *,
-    quick: bool,
-    priority: bool,
-) -> float:
-    weight = trust.sender_weight(
-        verdicts, study.now, QUICK_START if quick else 1, study.settings.dream.drops
-    )
-    reasons = [trust.tally(verdicts)]
-    if quick:
-        reasons.append("you answer quickly")
-    if priority:
-        weight = max(weight, PRIORITY_FLOOR)
-        reasons.append("a priority")
-    person = replace(before, weight=weight, usual_days=None, waiting_days=None)
-    if theirs:
-        person = replace(
-            person, usual_days=theirs.days, waiting_days=min(theirs.days + 1, LONGEST_WAIT)
+def _offers_of_priority(favourites: dict[str, Habit]) -> list[Priority]:
+    """A claim for each of the few who were answered most often. The keys are the claims'."""
+    ranked = sorted(favourites, key=lambda key: (-len(favourites[key].answers), key))
+    offers = []
+    for key in ranked[:MOST_PRIORITIES]:
+        habit = favourites[key]
+        offer = Priority(
+            key=key,
+            person=habit.person,
+            seen_at=habit.last_at,
+            about=habit.answers,
+            confidence=PRIORITY_CONFIDENCE,
         )
-        reasons.append(f"answers in {theirs.days} d")
-    if person != before:
-        study.store.people.put(person.address.email, person)
-        study.changes.append(f"{person.address.email} counts {weight:.0%}: {', '.join(reasons)}")
-    return weight
+        offers.append(offer)
+    return offers
+
+
+class _Senders:
+    """All that bears on a sender's weight, gathered by person."""
+
+    def __init__(self, study: Study, claims: Sequence[Claim], verdicts: Sequence[Verdict]) -> None:
+        self.study = study
+        self.pardoned_at: dict[str, datetime | None] = {}  # when the owner refused to mute them
+        self.priorities: set[Circle] = set()
+        self.habits: dict[tuple[Side, Circle], Habit] = {}
+        self.verdicts: dict[Circle, list[Verdict]] = defaultdict(list)
+        self.verdicts_by_name: dict[Circle, list[Verdict]] = defaultdict(list)  # may be muted
+
+        for claim in claims:
+            self._add_claim(claim)
+        for habit in study.store.habits.all():
+            self.habits[habit.side, study.circles.of(habit.person)] = habit
+        for verdict in verdicts:
+            self._add_verdict(verdict)
+
+    def _add_claim(self, claim: Claim) -> None:
+        if isinstance(claim, Mute) and claim.state == ClaimState.DROPPED:
+            for email in claim.addresses:
+                self.pardoned_at[email] = claim.decided_at
+        elif isinstance(claim, Priority) and claim.state == ClaimState.KEPT:
+            self.priorities.add(self.study.circles.of(claim.person))
+
+    def _add_verdict(self, verdict: Verdict) -> None:
+        sender = verdict.item.person
+        if sender is None or not verdict.reflects_on_sender(self.pardoned_at.get(sender.email)):
+            return
+        person = self.study.people.setdefault(sender.email, Person(sender))
+        circle = self.study.circles.of(sender)
+        self.verdicts[circle].append(verdict)
+        is_decided = person.muted or circle in self.priorities or sender.email in self.pardoned_at
+        if not is_decided:
+            self.verdicts_by_name[self.study.namesakes.of(sender)].append(verdict)
+
+    def quickly_answered(self, person: Person) -> Habit | None:
+        """The owner's habit with this person, if it is to answer within a working day."""
+        circle = self.study.circles.of(person.address)
+        habit = self.habits.get((Side.OWNER, circle))
+        if habit and habit.days == 1:
+            return habit
+        return None
+
+    def is_unwanted(self, person: Person, weight: float) -> bool:
+        verdicts = self.verdicts[self.study.circles.of(person.address)]
+        was_dropped = any(verdict.reaction == Reaction.DROPPED for verdict in verdicts)
+        return person.muted or (weight < 1 and was_dropped)
+
+    def weigh(self, person: Person) -> float:
+        """Store a person's weight and waiting time, and return the weight."""
+        study = self.study
+        circle = study.circles.of(person.address)
+        verdicts = self.verdicts[circle]
+        reasons = [trust.tally(verdicts)]
+
+        start = 1.0
+        if self.quickly_answered(person):
+            start = QUICK_START
+            reasons.append("you answer quickly")
+        weight = trust.sender_weight(verdicts, study.now, start, study.settings.dream.drops)
+        if circle in self.priorities:
+            weight = max(weight, PRIORITY_FLOOR)
+            reasons.append("a priority")
+
+        weighed = replace(person, weight=weight, usual_days=None, waiting_days=None)
+        habit = self.habits.get((Side.PERSON, circle))
+        if habit:
+            waiting_days = min(habit.days + 1, LONGEST_WAIT)
+            weighed = replace(weighed, usual_days=habit.days, waiting_days=waiting_days)
+            reasons.append(f"answers in {habit.days} d")
+
+        if weighed != person:
+            email = person.address.email
+            study.store.people.put(email, weighed)
+            study.changes.append(f"{email} counts {weight:.0%}: {', '.join(reasons)}")
+        return weight
+
+    def offers_to_mute(self) -> list[Mute]:
+        enough = self.study.settings.dream.drops
+        offers = []
+        for verdicts in self.verdicts_by_name.values():
+            offer = trust.offer_to_mute(verdicts, self.study.circles, enough)
+            if offer:
+                offers.append(offer)
+        return offers

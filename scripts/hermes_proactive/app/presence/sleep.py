@@ -3,9 +3,6 @@
 import re
 import unicodedata
 
-from hermes_proactive.app.messages.gather import voice_of
-from hermes_proactive.app.presence.attention import asleep_until
-from hermes_proactive.app.replies.exchange import Answer, Request
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.rules.schedule import minutes
 
@@ -47,11 +44,3 @@ def heard(runtime: Runtime, text: str) -> None:
         since = runtime.store.sleep_mark.get()
         if since and now - since > minutes(30):
             mark(runtime, asleep=False)
-
-
-def handle(runtime: Runtime, request: Request) -> Answer:
-    word = request.text.strip(" .!。").lower()
-    if word in ("on", "off"):
-        mark(runtime, asleep=word == "on")
-    until = asleep_until(runtime.store, runtime.settings, runtime.clock())
-    return Answer((voice_of(runtime).say("companion.sleep", until=until),))

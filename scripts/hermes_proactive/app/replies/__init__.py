@@ -1,1 +1,1 @@
-"""What each verb of a reply does."""
+"""What each verb of a reply does. `dispatch` lists the handlers, which stand a file to a topic."""

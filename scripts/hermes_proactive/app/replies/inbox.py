@@ -1,98 +1,142 @@
-"""What is open, and what did not fit the digest."""
+"""`/nudge` and `/nudge more`: what is open, and what did not fit the digest."""
 
+from datetime import datetime
+from enum import StrEnum, auto
+
+from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.messages.explain import explain_silence
 from hermes_proactive.app.messages.gather import voice_of
-from hermes_proactive.app.replies.exchange import Answer, lines_of, tell
+from hermes_proactive.app.replies.exchange import lines_of, tell
 from hermes_proactive.app.replies.proposals import pending
+from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import stale_sources
-from hermes_proactive.app.world.view import open_items
+from hermes_proactive.app.world.view import open_items, update_items
 from hermes_proactive.model.items import Item
-from hermes_proactive.model.outbox import Entry, Message, Posting
+from hermes_proactive.model.kinds import Kind
+from hermes_proactive.model.outbox import Entry, Lane, Message, Outcome, Posting
+from hermes_proactive.model.replies import Answer, Request
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.schedule import DAY
 from hermes_proactive.rules.situations.mentions import mentions_left
 from hermes_proactive.rules.wording.compose import pieces
 
-SECTIONS = ("decision", "resume", "draft", "in_progress")
-_BY_KIND = {
-    "promise": "resume",
-    "reminder": "resume",
-    "meeting_prep": "resume",
-    "waiting": "in_progress",
+LINES_IN_CHAT = 25  # of one section
+
+
+class Section(StrEnum):
+    """The parts of the list, in their order. The values appear in `list --json`."""
+
+    DECISION = auto()
+    RESUME = auto()
+    DRAFT = auto()
+    IN_PROGRESS = auto()
+
+
+_SECTION_OF_KIND = {
+    Kind.PROMISE: Section.RESUME,
+    Kind.REMINDER: Section.RESUME,
+    Kind.MEETING_PREP: Section.RESUME,
+    Kind.WAITING: Section.IN_PROGRESS,
 }
-IN_CHAT = 25  # lines of one section
 
 
-def sections(runtime: Runtime) -> dict[str, list[Item]]:
-    items, proposals = (
-        open_items(runtime.store, runtime.schedule, runtime.clock()),
-        pending(runtime),
-    )
-    found: dict[str, list[Item]] = {name: [] for name in SECTIONS}
+def sections(runtime: Runtime) -> dict[Section, list[Item]]:
+    """The open items by section, oldest first."""
+    items = open_items(runtime.store, runtime.schedule, runtime.clock())
+    proposals = pending(runtime)
+    found: dict[Section, list[Item]] = {section: [] for section in Section}
     for item in sorted(items, key=lambda item: item.opened_at):
-        if (
-            item.number
-            and item.kind != "week"
-            and not is_muted(item, runtime.store.person_of(item))
-        ):
-            usual = "resume" if item.snooze else _BY_KIND.get(item.kind, "decision")
-            found[proposals.get(item.id, usual)].append(item)
+        if not _is_listed(runtime.store, item):
+            continue
+        if item.id in proposals:
+            section = Section(proposals[item.id])
+        elif item.snooze:
+            section = Section.RESUME
+        else:
+            section = _SECTION_OF_KIND.get(item.kind, Section.DECISION)
+        found[section].append(item)
     return found
 
 
-def inbox(runtime: Runtime, limit: int | None = IN_CHAT) -> Answer:
-    voice, lines, shown = voice_of(runtime), list[str](), list[Item]()
-    for name, items in sections(runtime).items():
-        if items:
-            lines += [
-                "",
-                voice.say("chat.section", index=SECTIONS.index(name)),
-                *lines_of(runtime, items[:limit]),
-            ]
-            shown += items[:limit]
-            if limit and items[limit:]:
-                lines.append(f"+{len(items) - limit}: hermes-proactive list")
+def _is_listed(store: Store, item: Item) -> bool:
+    if not item.number or item.kind == Kind.WEEK:
+        return False
+    return not is_muted(item, store.person_of(item))
+
+
+def inbox(runtime: Runtime, limit: int | None = LINES_IN_CHAT) -> Answer:
+    """What is open, with at most `limit` items a section. If nothing is, why it is quiet."""
+    voice = voice_of(runtime)
+    lines: list[str] = []
+    shown: list[Item] = []
+    for index, items in enumerate(sections(runtime).values()):
+        if not items:
+            continue
+        if lines:
+            lines.append("")
+        first_items = items[:limit]
+        lines.append(voice.say("chat.section", index=index))
+        lines.extend(lines_of(runtime, first_items))
+        shown.extend(first_items)
+        left_out = len(items) - len(first_items)
+        if left_out:
+            lines.append(f"+{left_out}: hermes-proactive list")
+
     if not lines:
-        return Answer((explain_silence(runtime),))
+        return Answer(parts=(explain_silence(runtime),))
     if stale_sources(runtime.store, runtime.sources, runtime.settings, runtime.clock()):
-        lines += ["", voice.say("chat.stale")]
-    return Answer(pieces(lines[1:]), tuple(shown))
+        lines.extend(["", voice.say("chat.stale")])
+    return Answer(parts=pieces(lines), items=tuple(shown))
 
 
-def _left_out(item: Item, digest: Posting) -> bool:
-    """Carried over, or cut so that the digest stayed in one piece."""
-    listed = (
-        digest.text
-        and item.kind != "meeting_prep"
-        and any(one.item == item.id for one in digest.message.entries)
-    )
-    return item.id in digest.message.more or bool(
-        listed and f"\n{item.number}  " not in digest.text
-    )
+def show_open(turn: Turn, request: Request) -> Answer:
+    """Items that are due are stored first, so that each number shown can be answered."""
+    update_items(turn.store, turn.runtime.schedule, turn.runtime.clock())
+    return inbox(turn.runtime)
 
 
-def more(runtime: Runtime) -> Answer:
-    """What is shown here counts as said, so the next digest does not repeat it."""
-    store, now = runtime.store, runtime.clock()
-    digests = [
-        post
-        for post in store.outbox.since(now - DAY, "sent", "unknown")
-        if post.message.lane == "digest"
-    ]
-    left = [
-        item
-        for item in open_items(runtime.store, runtime.schedule, runtime.clock())
-        if digests and _left_out(item, digests[-1])
-    ]
-    items = [item for item in left if not (item.snooze and now < item.snooze.until)]
+def more(turn: Turn, request: Request) -> Answer:
+    """Show the rest of the digest. It counts as said, so the next digest does not repeat it."""
+    now = turn.runtime.clock()
+    digest = _last_digest(turn.store, now)
+    items = []
+    for item in update_items(turn.store, turn.runtime.schedule, now).items:
+        if digest and _was_left_out(item, digest) and not item.is_snoozed_at(now):
+            items.append(item)
     if not items:
-        return tell(runtime, "nothing")
-    marks, entries = store.outbox.marks(), []
+        return tell(turn.runtime, "nothing")
+    _count_as_said(turn, items, now)
+    return tell(turn.runtime, "more", *items)
+
+
+def _last_digest(store: Store, now: datetime) -> Posting | None:
+    """The newest digest of the past day that may have reached the owner."""
+    postings = store.outbox.since(now - DAY, Outcome.SENT, Outcome.UNKNOWN)
+    for posting in reversed(postings):
+        if posting.message.lane == Lane.DIGEST:
+            return posting
+    return None
+
+
+def _was_left_out(item: Item, digest: Posting) -> bool:
+    """Whether the item was carried over, or cut so that the digest stayed in one piece."""
+    if item.id in digest.message.more:
+        return True
+    if not digest.text or item.kind == Kind.MEETING_PREP:  # whose line has no number
+        return False
+    was_chosen = any(entry.item == item.id for entry in digest.message.entries)
+    has_line = f"\n{item.number}  " in digest.text
+    return was_chosen and not has_line
+
+
+def _count_as_said(turn: Turn, items: list[Item], now: datetime) -> None:
+    marks = turn.store.outbox.marks()
+    entries = []
     for item in items:
-        beats = mentions_left(
-            item, runtime.store.person_of(item), marks.get(item.id, ()), runtime.schedule, now
-        )
-        entries.append(Entry(item.id, tuple({beat.name for beat in beats if beat.ready <= now})))
-    store.outbox.add(Message("digest", tuple(entries), counted=False), "sent", now)
-    return tell(runtime, "more", *items)
+        person = turn.store.person_of(item)
+        left = mentions_left(item, person, marks.get(item.id, ()), turn.runtime.schedule, now)
+        ready = {mention.name for mention in left if mention.ready <= now}
+        entries.append(Entry(item=item.id, beats=tuple(ready)))
+    message = Message(lane=Lane.DIGEST, entries=tuple(entries), counted=False)
+    turn.store.outbox.add(message, Outcome.SENT, now)

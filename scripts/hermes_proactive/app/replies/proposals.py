@@ -10,11 +10,12 @@ from hermes_proactive.app.actions.ledger import Ledger, Refusal
 from hermes_proactive.app.actions.mail import plan_reply, suggest
 from hermes_proactive.app.actions.preview import preview
 from hermes_proactive.app.messages.gather import voice_of
-from hermes_proactive.app.replies.exchange import Answer, Request, lines_of
+from hermes_proactive.app.replies.exchange import lines_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import sync
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.proposals import UNDER_WAY, Proposal, Verb, Write
+from hermes_proactive.model.replies import Answer, Request
 
 
 def handle(runtime: Runtime, request: Request) -> Answer:

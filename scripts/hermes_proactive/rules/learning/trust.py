@@ -1,96 +1,165 @@
-"""What the owner did with what was said, and the weights that follow. Pure."""
+"""What the owner did with what was said, and the weights that follow from it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from enum import StrEnum, auto
 from typing import NamedTuple
 
-from hermes_proactive.model.items import Item
-from hermes_proactive.model.kinds import LOOP_KINDS
+from hermes_proactive.model.items import Actor, Item, ItemState
+from hermes_proactive.model.kinds import LOOP_KINDS, Kind
 from hermes_proactive.model.learning import Mute
+from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.gate.standing import LOW_TRUST
 from hermes_proactive.rules.learning.claims import decay
 from hermes_proactive.rules.learning.people import Circles
 from hermes_proactive.rules.schedule import DAY
 
-STEPS = {"done": 0.1, "answered": 0, "snoozed": -0.05, "ignored": -0.05, "dropped": -0.1}
+IGNORED_AFTER = 7 * DAY
+HALF_LIFE_DAYS = 30
+LIGHTEST = 0.5
+HEAVIEST = 1.5
+STEPS_IN_ONE = 20  # a weight moves by 0.05
+AFTER_RUN_OF_DROPS = 0.55  # just under LOW_TRUST
+MUTE_CONFIDENCE = 0.75  # of an offer to mute someone whose every item was dropped
+
+
+class Reaction(StrEnum):
+    """What the owner did with an item. The values appear in `dream --log`."""
+
+    DONE = auto()
+    ANSWERED = auto()  # before it had to be said
+    SNOOZED = auto()
+    IGNORED = auto()
+    DROPPED = auto()
+
+
+EFFECT_ON_WEIGHT = {
+    Reaction.DONE: 0.1,
+    Reaction.ANSWERED: 0.0,
+    Reaction.SNOOZED: -0.05,
+    Reaction.IGNORED: -0.05,
+    Reaction.DROPPED: -0.1,
+}
 
 
 class Verdict(NamedTuple):
-    name: str
+    """The owner's reaction to one item."""
+
+    reaction: Reaction
     at: datetime
     item: Item
 
     @property
     def is_owners_drop(self) -> bool:
-        """A mail may have talked the agent into its drops."""
-        return self.name == "dropped" and self.item.closed_by == "owner"
+        """Whether the owner dropped it. A mail may have talked the agent into its drops."""
+        return self.reaction == Reaction.DROPPED and self.item.closed_by == Actor.OWNER
 
     def reflects_on_sender(self, pardoned_at: datetime | None) -> bool:
-        """The owner's own words are not held against them, nor what came before a refusal to mute them."""
-        return self.name == "done" or not (
-            self.item.by_owner or (pardoned_at and self.at <= pardoned_at)
-        )
+        """Whether this counts for or against the item's person.
+
+        The owner's own words are not held against them, nor is what came before the owner
+        refused to mute them.
+        """
+        if self.reaction == Reaction.DONE:
+            return True
+        if self.item.by_owner:
+            return False
+        return pardoned_at is None or self.at > pardoned_at
 
 
 def is_done(item: Item) -> bool:
-    return item.state == "settled" and item.step not in ("gone", "withdrawn")
+    """Whether it was dealt with, as against taken back or deleted."""
+    return item.state == ItemState.SETTLED and item.step not in (Step.GONE, Step.WITHDRAWN)
 
 
-def judge(item: Item, said: datetime | None, now: datetime) -> Verdict | None:
-    """Only a loop can be ignored: a clash or a birthday needs no answer."""
-    at, is_loop = item.closed_at or said or now, item.kind in LOOP_KINDS
-    if item.backlog or item.kind == "memory" or not item.sources:
+def judge(item: Item, said_at: datetime | None, now: datetime) -> Verdict | None:
+    """What the owner did with an item, if that teaches anything."""
+    if item.backlog or item.kind == Kind.MEMORY or not item.sources:
         return None
-    if item.closed_by_hand or (said and is_loop and is_done(item)):
-        return Verdict("dropped" if item.state == "dropped" else "done", at, item)
-    if item.kind == "reply_owed" and is_done(item):
-        return Verdict("answered", at, item)  # before it had to be said
+    reaction = _reaction(item, said_at, now)
+    if reaction is None:
+        return None
+    return Verdict(reaction=reaction, at=item.closed_at or said_at or now, item=item)
+
+
+def _reaction(item: Item, said_at: datetime | None, now: datetime) -> Reaction | None:
+    """Only a loop can be ignored: a clash or a birthday needs no answer."""
+    is_loop = item.kind in LOOP_KINDS
+    if item.closed_by_hand and item.state == ItemState.DROPPED:
+        return Reaction.DROPPED
+    if item.closed_by_hand or (said_at and is_loop and is_done(item)):
+        return Reaction.DONE
+    if item.kind == Kind.REPLY_OWED and is_done(item):
+        return Reaction.ANSWERED
     if item.snooze:
-        return Verdict("snoozed", at, item)
-    if said and is_loop and item.state != "settled" and now - said >= 7 * DAY:
-        return Verdict("ignored", at, item)
+        return Reaction.SNOOZED
+    was_said_long_ago = said_at is not None and now - said_at >= IGNORED_AFTER
+    if is_loop and was_said_long_ago and item.state != ItemState.SETTLED:
+        return Reaction.IGNORED
     return None
 
 
 def tally(verdicts: Iterable[Verdict]) -> str:
-    counts = Counter(verdict.name for verdict in verdicts)
-    return ", ".join(f"{count} {name}" for name, count in counts.items()) or "no feedback"
+    """The verdicts in words, for the log: "2 done, 1 dropped"."""
+    counts = Counter(verdict.reaction for verdict in verdicts)
+    parts = [f"{count} {reaction}" for reaction, count in counts.items()]
+    return ", ".join(parts) or "no feedback"
 
 
 def weight(verdicts: Iterable[Verdict], now: datetime, start: float = 1, pace: float = 1) -> float:
-    """From 0.5 to 1.5, in steps of 0.05."""
-    total = start + pace * sum(
-        STEPS[verdict.name] * decay(verdict.at, now, 30) for verdict in verdicts
-    )
-    return round(min(1.5, max(0.5, total)) * 20) / 20
+    """`start`, moved by each verdict as far as it has not faded, and kept within bounds."""
+    effects = []
+    for verdict in verdicts:
+        left = decay(verdict.at, now, HALF_LIFE_DAYS)
+        effects.append(EFFECT_ON_WEIGHT[verdict.reaction] * left)
+    total = start + pace * sum(effects)
+    bounded = min(HEAVIEST, max(LIGHTEST, total))
+    return round(bounded * STEPS_IN_ONE) / STEPS_IN_ONE
 
 
 def sender_weight(
     verdicts: Sequence[Verdict], now: datetime, start: float, drops_to_ask: int
 ) -> float:
-    """Only drops cost a sender their nudges: someone ignored in the chat may have been answered elsewhere.
-    A run of them that goes on past the offer to mute is enough, if nothing of theirs was dealt with meanwhile."""
-    deeds = [verdict for verdict in verdicts if verdict.name not in ("snoozed", "ignored")]
-    run = deeds[-drops_to_ask - 1 :]
-    if len(run) > drops_to_ask and all(verdict.is_owners_drop for verdict in run):
-        return min(weight(verdicts, now, start), 0.55)
-    return max(weight(verdicts, now, start), min(weight(deeds, now, start), LOW_TRUST))
+    """A sender's weight, which only drops can take so low that they lose their nudges.
+
+    Someone who is ignored in the chat may have been answered elsewhere. A run of drops that goes
+    on past the offer to mute is enough, if nothing of theirs was dealt with meanwhile.
+    """
+    passive = (Reaction.SNOOZED, Reaction.IGNORED)
+    deeds = [verdict for verdict in verdicts if verdict.reaction not in passive]
+    by_everything = weight(verdicts, now, start)
+
+    run_length = drops_to_ask + 1
+    last_deeds = deeds[-run_length:]
+    if len(last_deeds) == run_length and all(deed.is_owners_drop for deed in last_deeds):
+        return min(by_everything, AFTER_RUN_OF_DROPS)
+    floor = min(weight(deeds, now, start), LOW_TRUST)
+    return max(by_everything, floor)
 
 
-def to_mute(verdicts: Sequence[Verdict], circles: Circles, enough: int) -> Mute | None:
-    """`verdicts` may be on namesakes, so it covers only those whose items were dropped."""
+def offer_to_mute(verdicts: Sequence[Verdict], circles: Circles, enough: int) -> Mute | None:
+    """The claim that a sender should be muted, after `enough` drops.
+
+    `verdicts` may be on namesakes, so it covers only those whose items were dropped.
+    """
     drops = [verdict for verdict in verdicts if verdict.is_owners_drop]
     senders = [drop.item.person for drop in drops if drop.item.person]
     if not senders or len(drops) < enough:
         return None
+
+    addresses: set[str] = set()
+    for sender in senders:
+        addresses.update(circles.of(sender))
+    mails: list[str] = []
+    for drop in drops:
+        mails.extend(drop.item.about)
+    done = [verdict for verdict in verdicts if verdict.reaction == Reaction.DONE]
     return Mute(
-        key=f"mute:{senders[0].email}",
+        key=Mute.key_for(senders[0]),
         person=senders[-1],
-        addresses=tuple(sorted({email for sender in senders for email in circles.of(sender)})),
+        addresses=tuple(sorted(addresses)),
         seen_at=drops[-1].at,
-        about=tuple(mail for drop in drops for mail in drop.item.about),
-        confidence=0.75
-        * len(drops)
-        / (len(drops) + sum(verdict.name == "done" for verdict in verdicts)),
+        about=tuple(mails),
+        confidence=MUTE_CONFIDENCE * len(drops) / (len(drops) + len(done)),
     )

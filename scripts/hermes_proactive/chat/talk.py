@@ -1,0 +1,62 @@
+"""Tell a reply to us from ordinary talk that only looks like one.
+
+The grammar knows the form of a command. Whether "book 2 tickets for Friday" is one depends on the
+store: on what item 2 is, and on what we said last.
+"""
+
+from hermes_proactive.app.actions.events import begins_with_time, names_event
+from hermes_proactive.app.replies.proposals import pending
+from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.chat.context import items_meant
+from hermes_proactive.model.replies import Said
+from hermes_proactive.model.verbs import VERBS, Text
+from hermes_proactive.rules.reading.dates import find_when
+from hermes_proactive.rules.replies.grammar import Command, NoVerb, may_be_ours
+
+_SPARE_CHARACTERS = 6  # beside a time, for a word such as "until"
+
+
+def is_ours(runtime: Runtime, commands: list[Command], said: Said | None, *, quoted: bool) -> bool:
+    """Whether the commands are meant for us. `said` is the message of ours that they refer to."""
+    is_asked = said is not None and said.asking is not None
+    reserved = set()
+    for command in commands:
+        if not command.explicit and _is_talk(runtime, command, is_asked=is_asked, quoted=quoted):
+            return False
+        for number in command.numbers:
+            if runtime.store.items.by_number(number):
+                reserved.add(number)
+    in_context = is_asked or bool(items_meant(runtime.store, said))
+    return may_be_ours(commands, reserved, in_context=in_context)
+
+
+def _is_talk(runtime: Runtime, command: Command, *, is_asked: bool, quoted: bool) -> bool:
+    """Whether a command without `/nudge` is more likely meant for the agent."""
+    if command.verb is NoVerb.NUMBERS_ONLY:
+        return not is_asked
+    if command.verb is NoVerb.TOO_LONG:
+        return False
+
+    rule = VERBS[command.verb]
+    if rule.text is Text.CODE:  # "go 2027"
+        return not pending(runtime)
+    if rule.text is Text.WORDS:  # "draft a poem"
+        return bool(command.text) and not command.numbers and not quoted
+    if not any(map(str.isalpha, command.text)):
+        return False
+    if not command.numbers:  # "later today I'll call"
+        return not _is_only_a_time(runtime, command.text)
+    if not rule.proposes_write:
+        return False
+    if rule.text is Text.TIME and begins_with_time(runtime, command.text):
+        return False
+    item = runtime.store.items.by_number(command.numbers[0])  # "book 2 tickets for Friday"
+    return item is None or not names_event(runtime, item, command.text)
+
+
+def _is_only_a_time(runtime: Runtime, text: str) -> bool:
+    when = find_when(text, runtime.clock(), runtime.owner)
+    if when is None:
+        return False
+    length_of_time = when.end - when.start
+    return len(text) - length_of_time <= _SPARE_CHARACTERS
