@@ -1,27 +1,27 @@
-"""Model calls on an idle day, in one real Hermes: our jobs, and its own `important-mail` blueprint. Target: 0.
+"""Model calls on an idle day in one real Hermes: our jobs, and its `important-mail` blueprint.
 
-Each job is run three times through `hermes cron`, and the count is scaled to the runs that its schedule has in a day.
-The loopback model answers at once without using a tool, so the blueprint's figure is the least that it can cost.
+Each job is run a few times through `hermes cron`, and the count is scaled to the runs that its
+schedule has in a day. The loopback model answers at once without using a tool, so the blueprint's
+figure is the least that it can cost. Ours must be 0.
 """
 
 import json
 import mailbox
-import sys
 import tempfile
 from pathlib import Path
 
 from tests.support.hermes import real_hermes
 from tests.support.mail import ME, raw_mail
 
-RUNS = 3
-BLUEPRINT = """
+SETUP = f"setup --yes --me {ME} --timezone UTC --channel ntfy --secrets file --active"
+CREATE_BLUEPRINT_JOB = """
 import json
 from cron.blueprint_catalog import fill_blueprint, get_blueprint
 from cron.jobs import create_job
 job = fill_blueprint(get_blueprint("important-mail"), {})
 print(json.dumps(create_job(**job | {"deliver": "local"})["name"]))
 """
-RUNS_A_DAY = """
+COUNT_RUNS_A_DAY = """
 import sys
 from datetime import datetime
 from croniter import croniter_range
@@ -29,30 +29,30 @@ print(len(list(croniter_range(datetime(2027, 3, 1), datetime(2027, 3, 1, 23, 59)
 """
 
 
-def calls_a_day(hermes, name):
+def run_python(hermes, program, *arguments):
+    return json.loads(hermes.call(hermes.python, "-c", program, *arguments).stdout)
+
+
+def calls_a_day(hermes, name, runs):
     before = len(hermes.server.model_calls)
-    for _ in range(RUNS):
+    for _ in range(runs):
         hermes.run_job(name)
-    runs = int(
-        hermes.call(hermes.python, "-c", RUNS_A_DAY, hermes.job(name)["schedule"]["expr"]).stdout
-    )
-    calls = (len(hermes.server.model_calls) - before) / RUNS * runs
-    print(f"{name:26}{runs:5} runs a day,{calls:4.0f} model calls")
+    calls_a_run = (len(hermes.server.model_calls) - before) / runs
+    runs_a_day = run_python(hermes, COUNT_RUNS_A_DAY, hermes.job(name)["schedule"]["expr"])
+    calls = calls_a_run * runs_a_day
+    print(f"{name:26}{runs_a_day:5} runs a day,{calls:4.0f} model calls")
     return calls
 
 
-def main():
+def measure(benchmark):
+    runs = benchmark.size(full=3, tiny=1)
     with tempfile.TemporaryDirectory() as scratch, real_hermes(scratch) as hermes:
-        mailbox.Maildir(Path(scratch, "mail")).add(raw_mail("note", "The cafeteria is closed."))
-        setup = f"setup --yes --me {ME} --timezone UTC --channel ntfy --secrets file --active"
-        hermes.proactive(
-            *setup.split(), "--mail", str(Path(scratch, "mail")), "--hermes", hermes.executable
-        )
+        maildir = Path(scratch, "mail")
+        mailbox.Maildir(maildir).add(raw_mail("note", "The cafeteria is closed."))
+        hermes.proactive(*SETUP.split(), "--mail", str(maildir), "--hermes", hermes.executable)
         hermes.proactive("config", "wording.model", "true")
-        ours = sum(calls_a_day(hermes, job["name"]) for job in hermes.jobs())
-        calls_a_day(hermes, json.loads(hermes.call(hermes.python, "-c", BLUEPRINT).stdout))
-    return int(ours > 0)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        ours = [calls_a_day(hermes, job["name"], runs) for job in hermes.jobs()]
+        blueprint = calls_a_day(hermes, run_python(hermes, CREATE_BLUEPRINT_JOB), runs)
+    benchmark.require("set-up creates our jobs", ours)
+    benchmark.require("our jobs call no model", sum(ours) == 0)
+    benchmark.require("the blueprint's model calls are counted", blueprint > 0)

@@ -1,6 +1,9 @@
-"""What Google sources cost against the loopback fake. Run: python3 tests/benchmarks google"""
+"""What Google sources cost, against the loopback fake.
 
-import os
+An idle sync may make one request a source and one token refresh an account. A first sync must
+download no promotion, stay within the quota, and have no request refused.
+"""
+
 import tempfile
 import time
 from datetime import timedelta
@@ -13,61 +16,77 @@ from tests.support.google import FakeGoogle
 from tests.support.mail import ME, NOW, raw_mail
 from tests.support.profile import Profile
 
-ACCOUNTS, MAILS, EVENTS = (ME, "dana@work.example"), 300, 100
+ACCOUNTS = (ME, "dana@work.example")
+QUOTA = 6000  # units a minute
+LABELS = ("INBOX", "CATEGORY_PROMOTIONS")  # half of the mail each
 
 
-def fill(account):
-    for n in range(MAILS):
-        raw = raw_mail(
-            f"{account.address[5:9]}{n}", "For your information.", sent_at=NOW - timedelta(hours=n)
-        )
-        account.add(raw, ["CATEGORY_PROMOTIONS" if n % 2 else "INBOX"])
-    for n in range(EVENTS):
-        account.put_event(
-            f"e{n}", start=NOW + timedelta(hours=5 * n), end=NOW + timedelta(hours=5 * n + 1)
-        )
+def fill(account, mails, events):
+    for number in range(mails):
+        name = f"{account.address[5:9]}{number}"
+        raw = raw_mail(name, "For your information.", sent_at=NOW - timedelta(hours=number))
+        account.add(raw, [LABELS[number % 2]])
+    for number in range(events):
+        start = NOW + timedelta(hours=5 * number)
+        account.put_event(f"e{number}", start=start, end=start + timedelta(hours=1))
 
 
-def measure(folder):
+def sync(profile, google):
+    """The processor time and the requests of one sync."""
+    google.log.clear()
+    began = time.process_time()
+    profile.run("sync")
+    return time.process_time() - began, list(google.log)
+
+
+def busiest_minute(spent):
+    totals = []
+    for start, _ in spent:
+        totals.append(sum(units for at, units in spent if start <= at < start + 60))
+    return max(totals)
+
+
+def judge_backfill(benchmark, requests, mails, spent):
+    downloaded = sum(request.get("format") == "raw" for request in requests) / mails
+    refused = sum(request.status != 200 for request in requests)
+    quota_used = busiest_minute(spent) / QUOTA
+    print(f"backfill: {downloaded:.2f} of the mail downloaded, half being promotions")
+    print(f"backfill: {quota_used:.2f} of the quota in its busiest minute")
+    print(f"backfill: {refused} requests refused")
+    benchmark.require("all mail but the promotions is downloaded", downloaded == 0.5)
+    benchmark.require("the backfill stays within the quota", quota_used <= 1)
+    benchmark.require("no request is refused", refused == 0)
+
+
+def judge_idle(benchmark, requests, sources):
+    refreshes = sum(request.name == "token" for request in requests)
+    others = len(requests) - refreshes
+    print(f"idle sync: {others / sources:.2f} requests a source")
+    print(f"idle sync: {refreshes / len(ACCOUNTS):.2f} token refreshes an account")
+    benchmark.require("an idle sync makes one request a source", others == sources)
+    benchmark.require("an idle sync refreshes each token once", refreshes <= len(ACCOUNTS))
+
+
+def measure(benchmark):
+    mails = benchmark.size(full=300, tiny=6)
+    events = benchmark.size(full=100, tiny=3)
     waits = []  # the waits for the quota are added up, not sat through
     clock = SimpleNamespace(monotonic=lambda: sum(waits), sleep=waits.append)
-    with FakeGoogle() as google, patch.object(gmail, "time", clock):
-        google.quota, google.clock, profile = 6000, clock.monotonic, Profile(folder, sources=[])
-        with profile.runtime() as runtime:
-            for address in ACCOUNTS:
-                fill(google.account(address))
-                google.link(runtime, address)
-            sources = len(runtime.sources)
-        costs = []
-        for _ in range(2):
-            google.log.clear()
-            began = time.process_time()
-            profile.run("sync")
-            costs.append((time.process_time() - began, list(google.log)))
-    (backfill_cpu, backfill), (idle_cpu, idle) = costs
-    spent = google.account().spent
-    peak = max(sum(units for at, units in spent if start <= at < start + 60) for start, _ in spent)
-    bodies, tokens = (
-        sum(c.get("format") == "raw" for c in backfill),
-        sum(c.name == "token" for c in idle),
-    )
-    print(f"idle sync: {(len(idle) - tokens) / sources:.2f} requests a source")
-    print(f"idle sync: {tokens / len(ACCOUNTS):.2f} token refreshes an account")
-    print(f"idle sync: {idle_cpu / backfill_cpu:.3f} of the backfill's CPU time")
-    print(
-        f"backfill: {bodies / (MAILS * len(ACCOUNTS)):.2f} of the mail downloaded, half being promotions"
-    )
-    print(f"backfill: {peak / google.quota:.2f} of the quota in its busiest minute")
-    print(f"backfill: {sum(call.status != 200 for call in backfill)} requests refused")
-
-
-def main():
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch.dict(os.environ, HOME=folder, HERMES_HOME=f"{folder}/hermes"),
+        FakeGoogle() as google,
+        patch.object(gmail, "time", clock),
     ):
-        measure(Path(folder))
-
-
-if __name__ == "__main__":
-    main()
+        google.quota = QUOTA
+        google.clock = clock.monotonic
+        profile = Profile(Path(folder), sources=[])
+        with profile.runtime() as runtime:
+            for address in ACCOUNTS:
+                fill(google.account(address), mails, events)
+                google.link(runtime, address)
+            sources = len(runtime.sources)
+        backfill_seconds, backfill = sync(profile, google)
+        idle_seconds, idle = sync(profile, google)
+    judge_backfill(benchmark, backfill, mails * len(ACCOUNTS), google.account().spent)
+    judge_idle(benchmark, idle, sources)
+    print(f"idle sync: {idle_seconds / backfill_seconds:.3f} of the backfill's processor time")

@@ -1,7 +1,4 @@
-"""An idle gate and deliver tick, as cron starts it, against `python -c pass`. Target: within 4 times.
-
-Run: python3 tests/benchmarks idle
-"""
+"""An idle gate or deliver tick, as cron starts it, against `python -c pass`."""
 
 import os
 import statistics
@@ -9,46 +6,46 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
-ROUNDS, TARGET = 60, 4
+JOBS = ("gate", "deliver")
+SETUP = "setup --yes --me dana@example.com --timezone UTC --channel console --secrets file --active"
 
 
-def seconds(command, variables):
-    start = time.perf_counter()
-    subprocess.run(command, env=variables, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+def timed(arguments, variables):
+    """Run Python, and return the seconds that it took and what it printed."""
+    began = time.perf_counter()
+    output = subprocess.check_output([sys.executable, *arguments], env=variables)
+    return time.perf_counter() - began, output
 
 
-def main():
+def measure(benchmark):
+    rounds = benchmark.size(full=60, tiny=2)
+    times = defaultdict(list)
+    outputs = []
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch) / ".hermes"
-        # No PATH, so that set-up finds no Hermes.
         variables = {
             **os.environ,
             "HOME": scratch,
             "USERPROFILE": scratch,
             "HERMES_HOME": str(home),
-            "PATH": "",
+            "PATH": "",  # so that set-up finds no Hermes
         }
-        setup = "setup --yes --me dana@example.com --timezone UTC --channel console --secrets file --active"
-        seconds([sys.executable, "-m", "hermes_proactive", *setup.split()], variables)
-        commands = {
-            job: [sys.executable, home / "scripts" / f"proactive-{job}.py"]
-            for job in ("gate", "deliver")
-        }
-        for command in commands.values():  # the first tick does the work, and leaves a wake-up time
-            seconds(command, variables)
-        commands["pass"] = [sys.executable, "-c", "pass"]
-        rounds = [
-            {name: seconds(command, variables) for name, command in commands.items()}
-            for _ in range(ROUNDS)
-        ]
-    medians = {name: statistics.median(times[name] for times in rounds) for name in commands}
-    for name, median in medians.items():
-        print(f"{name:8} {median * 1000:6.1f} ms  {median / medians['pass']:.2f} x")
-    return int(max(medians.values()) > TARGET * medians["pass"])
+        timed(["-m", "hermes_proactive", *SETUP.split()], variables)
+        commands = {job: [home / "scripts" / f"proactive-{job}.py"] for job in JOBS}
+        for command in commands.values():
+            timed(command, variables)  # the first tick does the work, and leaves a wake-up time
+        commands["pass"] = ["-c", "pass"]
+        for _ in range(rounds):
+            for name, command in commands.items():
+                seconds, output = timed(command, variables)
+                times[name].append(seconds)
+                outputs.append(output)
 
-
-if __name__ == "__main__":
-    sys.exit(main())
+    benchmark.require("an idle tick prints nothing", not any(outputs))
+    bare = statistics.median(times["pass"])
+    for job in JOBS:
+        median = statistics.median(times[job])
+        benchmark.target(f"{job} ({median * 1000:.1f} ms), against pass", median / bare, at_most=4)

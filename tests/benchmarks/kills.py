@@ -1,24 +1,17 @@
-"""500 random kills across five jobs that run at once. Target: nothing lost, nothing said twice."""
+"""Random kills across five jobs that run at once. Nothing may be lost or said twice."""
 
-import sys
 import tempfile
 from pathlib import Path
 
 from tests.support.chaos import Storm
 
 
-def main():
+def measure(benchmark):
     with tempfile.TemporaryDirectory() as folder:
         storm = Storm(Path(folder), seed=2)
-        lost, twice = storm.rage(kills=500)
-    print(
-        f"{storm.kills} kills, {len(storm.asked)} requests: {len(lost)} lost, {len(twice)} said twice"
-    )
-    print(
-        f"{len(storm.unlucky)} unheard but listed: a message and its follow-up were both killed in mid-send"
-    )
-    return int(bool(lost or twice))
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        lost, twice = storm.rage(kills=benchmark.size(full=500, tiny=5))
+    print(f"{storm.kills} kills, {len(storm.asked)} requests")
+    print(f"{len(lost)} lost, {len(twice)} said twice")
+    print(f"{len(storm.unlucky)} listed but unheard: a message and its follow-up were both killed")
+    benchmark.require("nothing is lost", not lost)
+    benchmark.require("nothing is said twice", not twice)

@@ -1,63 +1,78 @@
-"""Four generated weeks at 80 mails a day in two accounts, with an owner who never replies in the chat.
+"""Four generated weeks at 80 mails a day in two accounts, with an owner who never replies.
 
-Targets: at most three messages on an average day, no growing backlog, and nothing stale.
+Nothing stale may be said. The targets are three messages on an average day at most, and a backlog
+that does not grow.
 """
 
-import sys
 from collections import Counter
 from datetime import datetime, timedelta
 
+from hermes_proactive.model.decisions import Reason
 from hermes_proactive.replay.play import staged
 from tests.support.office import ACCOUNTS, PEOPLE, office
 from tests.support.week import BEFORE, DANA, mail, scenario
 
-START, DAYS = datetime(2027, 3, 1), 28
+START = datetime(2027, 3, 1)
 
 
-def main():
-    steps = [mail(BEFORE, "everyone", DANA, PEOPLE, "Thanks for a good year.")]
-    posts = list(office(START, DAYS, 80))
-    for post in posts:
-        fields = {"reply_to": post.reply_to, "headers": post.headers, "account": post.account}
-        steps.append(
-            mail(
-                post.at.isoformat(),
-                post.name,
-                post.sender,
-                post.to,
-                post.body,
-                post.subject,
-                **fields,
-            )
-        )
-    with staged(scenario(*steps, me=ACCOUNTS, start="01 00:00", end="28 23:59")) as player:
-        stage, backlog = player.stage, []
-        for week in range(1, 5):
-            while stage.now < stage.scenario.utc(START + timedelta(weeks=week)):
-                player.minute()
-                stage.now += timedelta(minutes=1)
-            reasons = Counter(
-                decision.reason for decision in stage.runtime.store.decisions.current().values()
-            )
-            backlog.append(reasons["digest_full"])
-            print(
-                f"after week {week}: {reasons.total()} open, {backlog[-1]} carried over from a full digest"
-            )
-    a_day = len(stage.lines) / DAYS
-    print(
-        f"{len(steps) - 1} mails; {a_day:.2f} messages a day: {dict(Counter(line.type for line in stage.lines))}"
+def as_step(post):
+    return mail(
+        post.at.isoformat(),
+        post.name,
+        post.sender,
+        post.to,
+        post.body,
+        post.subject,
+        reply_to=post.reply_to,
+        headers=post.headers,
+        account=post.account,
     )
-    answered = {post.reply_to: stage.scenario.utc(post.at) for post in posts if post.reply_to}
-    told = [
-        (line.at, name)
-        for line in stage.lines
-        for item in line.items
-        for name in stage.step_ids(item)[:1]
-    ]
-    stale = sum(name in answered and answered[name] < at for at, name in told)
-    print(f"{stale} of {len(told)} mentions came after the mail that settled them")
-    return int(stale > 0 or a_day > 3 or backlog[-1] > max(backlog[:2]))
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def play_week(player, week, tick):
+    """Play to the end of a week, and return how many items then wait for room in a digest."""
+    stage = player.stage
+    end = stage.scenario.utc(START + timedelta(weeks=week))
+    while stage.now < end:
+        player.minute()
+        stage.now += tick
+    decisions = stage.runtime.store.decisions.current().values()
+    backlog = sum(decision.reason == Reason.DIGEST_FULL for decision in decisions)
+    print(f"after week {week}: {len(decisions)} open, {backlog} carried over from a full digest")
+    return backlog
+
+
+def count_mentions(stage, posts):
+    """How many mentions there were, and how many came after the mail that settled them."""
+    settled_at = {post.reply_to: stage.scenario.utc(post.at) for post in posts if post.reply_to}
+    mentions = 0
+    stale = 0
+    for line in stage.lines:
+        for item in line.items:
+            for opening in stage.step_ids(item)[:1]:
+                mentions += 1
+                if opening in settled_at and settled_at[opening] < line.at:
+                    stale += 1
+    return mentions, stale
+
+
+def measure(benchmark):
+    weeks = benchmark.size(full=4, tiny=1)
+    days = 7 * weeks
+    tick = timedelta(minutes=benchmark.size(full=1, tiny=30))
+    posts = list(office(START, days, mails_a_day=benchmark.size(full=80, tiny=40)))
+    steps = [mail(BEFORE, "everyone", DANA, PEOPLE, "Thanks for a good year.")]
+    steps.extend(as_step(post) for post in posts)
+    with staged(scenario(*steps, me=ACCOUNTS, start="01 00:00", end=f"{days:02} 23:59")) as player:
+        backlogs = [play_week(player, week, tick) for week in range(1, weeks + 1)]
+
+    lines = player.stage.lines
+    lanes = Counter(str(line.type) for line in lines)
+    mentions, stale = count_mentions(player.stage, posts)
+    print(f"{len(posts)} mails; messages: {dict(lanes)}")
+    print(f"{stale} of {mentions} mentions came after the mail that settled them")
+    benchmark.require("something is said", mentions > 0)
+    benchmark.require("nothing stale is said", stale == 0)
+    benchmark.target("on an average day", len(lines) / days, at_most=3, unit="messages")
+    growth = backlogs[-1] - max(backlogs[:2])
+    benchmark.target("backlog's growth since the first two weeks", growth, at_most=0, unit="items")
