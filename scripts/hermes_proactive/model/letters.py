@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from hermes_proactive.model.acts import ActKind, Origin
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.mail import Envelope
 from hermes_proactive.model.values import frozen
@@ -9,9 +10,9 @@ from hermes_proactive.model.values import frozen
 
 @frozen
 class Act:
-    """One thing that a sentence does. `acts` lists the kinds."""
+    """One thing that a sentence does."""
 
-    kind: str
+    kind: ActKind
     quote: str = ""
     due: Due | None = None
     confidence: float = 1.0
@@ -20,6 +21,8 @@ class Act:
 
 @frozen
 class Confirmation:
+    """A meeting that a mail agrees to, and the sentence that does."""
+
     at: datetime
     quote: str
 
@@ -29,7 +32,7 @@ class Letter:
     """A mail after reading: its headers and the few sentences that beliefs rest on."""
 
     envelope: Envelope
-    origin: str = "person"  # or bulk, notification, calendar, auto_reply, bounce
+    origin: Origin = Origin.PERSON
     draft: bool = False
     birthday_wish: str = ""
     meeting: Confirmation | None = None
@@ -42,6 +45,8 @@ class Letter:
 
 @frozen
 class Analysis:
+    """What the `analyze` command says of one text."""
+
     own_text: str
     request: bool
     promise: bool

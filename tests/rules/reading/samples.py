@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from hermes_proactive.model.mail import Envelope, Mail
 from hermes_proactive.model.people import Address, Owner
-from hermes_proactive.rules import reading
+from hermes_proactive.rules.reading.reader import read
 
 THREADS = Path(__file__).parents[3] / "data" / "threads"
 OWNER = Owner(frozenset({"dana@example.com"}), "Europe/Berlin")
@@ -79,7 +79,7 @@ def exchange(*turns):
         mail(body, by, [TOM if by == DANA else DANA], number=index)
         for index, (by, body) in enumerate(turns)
     )
-    return [reading.read(one, OWNER) for one in mails]
+    return [read(one, OWNER) for one in mails]
 
 
 def threads(name="*"):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hermes_proactive.rules.reading import find_due, find_when
+from hermes_proactive.rules.reading.dates import find_due, find_when
 from tests.rules.reading.samples import MONDAY, OWNER
 
 

@@ -1,5 +1,4 @@
 import json
-import re
 from dataclasses import replace
 
 import pytest
@@ -10,9 +9,9 @@ from pydantic import TypeAdapter
 
 from hermes_proactive.cli import cli
 from hermes_proactive.model.letters import Letter
-from hermes_proactive.rules.reading import fold, read
-from hermes_proactive.rules.reading.languages import language
+from hermes_proactive.rules.reading.reader import read
 from hermes_proactive.rules.reading.text import plain
+from hermes_proactive.rules.reading.thread import fold
 from tests.rules.reading.samples import DANA, HOSTILE, MONDAY, OWNER, TOM, hostile_mail, mail
 
 ASK = "Could you send me the contract by Friday?"
@@ -194,15 +193,6 @@ def test_a_mail_from_the_end_of_time_is_read(year):
     assert fold(
         [read(mail("Please send it by Friday at 3pm PST or in 9 years.", at=at), OWNER)], OWNER
     )[0].open
-
-
-@pytest.mark.parametrize("code", ["en", "fr", "ko", "zh"])
-def test_every_language_has_every_cue_and_none_matches_nothing(code):
-    names = list(language("en").source)
-    assert language(code).source.keys() == set(names)
-    for name in names[names.index("split") : names.index("order")]:
-        assert language(code)[name].search(" ¤") is None, name
-        assert not re.search(r"\{[a-z]+\}", language(code)[name].pattern)
 
 
 def test_plain_text_keeps_every_position():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hermes_proactive.rules.reading import fold
+from hermes_proactive.rules.reading.thread import fold
 from tests.rules.reading.samples import DANA, OWNER, TOM, exchange
 
 # One thread a line. "T:" is Tom and "D:" is Dana; " | " separates the mails.

@@ -1,6 +1,7 @@
 import pytest
 
-from hermes_proactive.rules.reading import analyze, bare_subject, read
+from hermes_proactive.rules.reading.origin import bare_subject
+from hermes_proactive.rules.reading.reader import analyze, read
 from tests.rules.reading.samples import MONDAY, OWNER, mail
 
 OLD = "Could you send it?"

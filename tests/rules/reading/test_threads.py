@@ -5,7 +5,8 @@ import pytest
 
 from hermes_proactive.model.loops import CONFIDENT
 from hermes_proactive.model.steps import CLOSING_STEPS
-from hermes_proactive.rules.reading import fold, read
+from hermes_proactive.rules.reading.reader import read
+from hermes_proactive.rules.reading.thread import fold
 from tests.benchmarks.reading_quality import open_loops
 from tests.rules.reading.samples import DANA, LENA, OWNER, TOM, exchange, mail, threads
 

@@ -1,15 +1,16 @@
-"""What the sentences of one mail do. Most kinds of act are named after their cue; `thread` gives them meaning."""
+"""What the sentences of one mail do. `thread` gives these acts their meaning."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hermes_proactive.model.acts import ActKind
 from hermes_proactive.model.letters import Act
 from hermes_proactive.rules.reading import people
 from hermes_proactive.rules.reading.deadlines import Dates, nearby
+from hermes_proactive.rules.reading.patterns import lazy
 from hermes_proactive.rules.reading.requests import request
 from hermes_proactive.rules.reading.sentences import MAX_QUOTE, Sentence
-from hermes_proactive.rules.reading.text import lazy
 
 ASKS = ("ask", "question", "ask_when", "glance")  # for a thing, an answer, a date, a look
 PROMISES = (
@@ -70,7 +71,7 @@ def find(sentences: list[Dates], *, attached: bool, reply: bool) -> tuple[Act, .
             for pair in best("implied")
             if not reply or (pair[1].confidence > 0.6 and len(pair[1].quote) > 32)
         ]
-        asks = [(index, replace(act, kind="ask")) for index, act in implied[:1]]
+        asks = [(index, replace(act, kind=ActKind.ASK)) for index, act in implied[:1]]
     kept = sorted(asks + gives + best("task"), key=lambda pair: pair[0])
     taken = {index for index, act in kept if act.kind in PROMISES or act.due}
     return (*(_complete(act, index, sentences, taken) for index, act in kept), *responses.values())
@@ -104,7 +105,7 @@ def _task(dates: Dates) -> Act | None:
     """A line of minutes: "Dana to send the spec by Thursday". The thread knows who is meant."""
     found = not dates.sentence.has("commit") and _TASK.match(dates.sentence.text)
     return (
-        Act("task", dates.sentence.quote(), dates.likeliest(), 0.8, (found[1],))
+        Act(ActKind.TASK, dates.sentence.quote(), dates.likeliest(), 0.8, (found[1],))
         if found and dates.marked
         else None
     )
@@ -142,27 +143,29 @@ def _promise(dates: Dates, cue: str, match: re.Match[str], attached: bool) -> Ac
     due, quote = dates.of(at), sentence.quote(at)
     if cue == "able":
         return (
-            Act("offer", quote, due, 0.7 if dates.marked else 0.6)
+            Act(ActKind.OFFER, quote, due, 0.7 if dates.marked else 0.6)
             if due or sentence.cues.spaced
             else None
         )
     if cue == "sending" and not due and not sentence.has("later"):
         now = attached or sentence.has_link or sentence.has("now") or sentence.text.endswith(":")
-        return Act("deliver", quote) if now else Act("intent", quote, None, 0.65)
+        return Act(ActKind.DELIVER, quote) if now else Act(ActKind.INTENT, quote, None, 0.65)
     if sentence.text.endswith(":") and not due:  # "I'll put it like this:"
         return None
     if sentence.has("depends"):
-        return Act("offer", quote, due, 0.6) if sentence.has("firm", *span) else None
+        return Act(ActKind.OFFER, quote, due, 0.6) if sentence.has("firm", *span) else None
     if not sentence.has("firm", *span):
         return (
-            Act("intent", quote, due, 0.8 if dates.marked else 0.65)
+            Act(ActKind.INTENT, quote, due, 0.8 if dates.marked else 0.65)
             if due or not sentence.has("look", *span)
             else None
         )
     personal = sentence.has("you", *span)
     if not (personal or dates.marked or sentence.has("giving", *span)):
-        return Act("promise", quote, due, 0.8)  # it may be just the sender's plan
-    return Act("promise", quote, due, 0.95 if due and personal else 0.9 if due or personal else 0.8)
+        return Act(ActKind.PROMISE, quote, due, 0.8)  # it may be just the sender's plan
+    return Act(
+        ActKind.PROMISE, quote, due, 0.95 if due and personal else 0.9 if due or personal else 0.8
+    )
 
 
 def _responses(dates: Dates, brief: bool) -> Iterator[Act]:
@@ -170,7 +173,7 @@ def _responses(dates: Dates, brief: bool) -> Iterator[Act]:
     if _holds(sentence, "deliver") and not (
         sentence.has("delegate") or (sentence.has("commit") and dates.marked)
     ):
-        yield Act("deliver", sentence.quote())
+        yield Act(ActKind.DELIVER, sentence.quote())
     for kind in filter(sentence.has, _RESPONSES + _MANNERS * brief):
         untrue = (kind == "received" and not _holds(sentence, kind)) or (
             kind == "withdraw" and (sentence.has("depends") or dates.marked)
@@ -179,20 +182,22 @@ def _responses(dates: Dates, brief: bool) -> Iterator[Act]:
             tied = sentence.has("anaphor") or (kind != "remains" and sentence.has("you"))
             quoted = sentence.has("thanks_for") if kind == "thanks" else kind in _HOLDS and not tied
             quote = sentence.quote() if quoted else ""
-            yield Act(kind, quote, dates.likeliest() if kind in ("chase", "delegate") else None)
+            yield Act(
+                ActKind(kind), quote, dates.likeliest() if kind in ("chase", "delegate") else None
+            )
     sets = sentence.has("redate") or sentence.has("deadline")
     due = dates.likeliest() if sets or brief else None
     if due and (
         sets or due.day > dates.setting.now.date() or len(sentence.text) < 30
     ):  # "today" is as often past
-        yield Act("redate" if sets else "dated", sentence.quote(), due)
+        yield Act(ActKind.REDATE if sets else ActKind.DATED, sentence.quote(), due)
 
 
 def _holds(sentence: Sentence, cue: str) -> bool:
     """Whether a cue is stated as a fact: not asked, denied or still to come."""
     for match in sentence.cues[cue].finditer(sentence.text):
         start, end = sentence.clause(sentence.place(match))
-        stop = end if sentence.cues.code == "ko" else match.end()  # Korean negates after the verb
+        stop = end if sentence.cues.verb_last else match.end()
         asked = sentence.is_question and end >= len(sentence.text) - 1
         if not (
             asked

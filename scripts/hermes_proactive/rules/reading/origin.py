@@ -1,52 +1,46 @@
 """Tells a person's mail from bounces, auto-replies, invitations, notifications and bulk mail."""
 
+from hermes_proactive.model.acts import Origin
 from hermes_proactive.model.mail import Mail
 from hermes_proactive.model.people import Owner
-from hermes_proactive.rules.reading.languages import detect
-from hermes_proactive.rules.reading.text import lazy, plain
+from hermes_proactive.rules.reading.languages import Language, detect
+from hermes_proactive.rules.reading.patterns import lazy
+from hermes_proactive.rules.reading.text import for_cues, plain
 
-_PREFIXES = lazy(
-    r"(?i)(?:\s*(?:(?:re|fwd?|tr|aw|wg|sv|vs|rv|antw|r[ée]p|réf|回复|回覆|答复|答覆|转发|轉寄|轉發|답장|회신|전달)"
-    r"\s?(?:\[\d+\]|\(\d+\))?\s?[:：]|\[(?:ext|external|externe|re|fw)\]:?))+"
-)
-_LIST_TAG = lazy(r"\s*\[[^\]]{1,40}\]")
-_DAEMON = lazy(r"mail(?:er)?[-_. ]?(?:daemon|deliver)|^post[-_]?master\b|\bndr\b")
-_FAILED = lazy(
-    r"\W*(?:undeliver(?:able|ed)|returned mail|(?:mail |message )?delivery (?:status notification|fail|has failed)"
-    r"|failure notice|mail system error|non remis|echec de (?:la )?(?:remise|distribution)|unzustellbar"
-    r"|(?:系统)?退信|邮件(?:投递|发送)失败|无法投递|未送达|(?:메일 )?(?:발송|전송|배달) ?(?:실패"
-    r"|불가|되지)|メールエラー)"
-)
-_DELAYED = lazy(
-    r"\(delay\)|delivery delayed|delayed mail|warning: (?:message|could not)|\((?:success|relay)\)"
-)
-_AUTO_REPLY = lazy(
-    r"\W*(?:auto(?:matic|mated)?[- ]?(?:reply|respons)|(?:out of (?:the )?office|ooo|absente?"
-    r"|absence)(?: auto ?reply| reply)? ?:"
-    r"|reponse automatique|automatische antwort|abwesenheitsnotiz|respuesta automatica|risposta automatica"
-    r"|自动[回答]复|자동 ?(?:회신|응답|답장)|부재중? ?(?:알림|안내|메시지|자동))"
-)
-_CALENDAR = lazy(
-    r"(?:(?:updated |new )?invitation(?: mise a jour)?|邀请|초대) ?:.*@"
-    r"|(?:accepted|declined|tentative(?:ly accepted)?|cancell?ed event|accepte|refuse|已接受|已拒绝"
-    r"|수락함|수락됨|거절함) ?:"
-)
-_ROBOT = lazy(
-    r"no[-_.]?reply|do[-_.]?not[-_.]?reply|ne[-_.]?pas[-_.]?repondre|^(?:notifications?|notify"
-    r"|alerts?|automated|robot|bot"
-    r"|receipts?|bounces?|mailer|calendar-notification|jira|jenkins|cron|auto-?confirm|order-update"
-    r"|tracking)(?:[-+_.]|$)"
-)
-_PUBLISHER = lazy(
-    r"(?:news|newsletters?|marketing|promo(?:tions?)?|offers|deals|digest|campaigns?)(?:[-+_.]|$)"
-)
-_RECEIPT = lazy(
-    r"your (?:\w+ )?(?:receipt|order\b.*(?:shipped|confirm|way)|verification code|statement is)"
-    r"|receipt (?:from|for your)"
-    r"|order confirmation|password reset|reset your password|(?:verify|confirm) your (?:e-?mail|account)|security alert"
-    r"|confirmation de (?:votre )?commande|订单确认|验证码|주문 ?(?:확인|완료)|결제 ?완료|인증 ?번호"
-)
-_ADVERT = lazy(r"\s*[(\[【<](?:광고|广告|ad|adv|pub)[)\]】>]")
+_WORDS = "mail_origin"
+_MAX_SUBJECT = 1000
+_SUBJECT_SAMPLE = 300
+_MAILBOX_SAMPLE = 100
+_ADDRESS_SAMPLE = 200
+_RECIPIENT_SAMPLE = 3
+# Small print stands at either end of a text, so only these many characters are read.
+_TEXT_START = 300
+_TEXT_END = 400
+_MAX_AWAY_REPLY = 599
+_AWAY_OPENING = 160  # an out-of-office reply says so within these characters
+_HISTORY_SAMPLE = 2000
+_PITCH_SIGNS = 2
+
+_PREFIX = r"{reply_prefix}\s?(?:\[\d+\]|\(\d+\))?\s?[:：]"  # "Re:", "Fwd[2]:"
+_TAG = r"\[{subject_tag}\]:?"  # "[EXTERNAL]"
+_PREFIXES = lazy(rf"(?i)(?:\s*(?:{_PREFIX}|{_TAG}))+", _WORDS)
+_LIST_TAG = lazy(r"\s*\[[^\]]{1,40}\]")  # "[announce]"
+
+# In the sender's address, before the at sign.
+_DAEMON = lazy("{daemon}", _WORDS)  # "mailer-daemon"
+_ROBOT = lazy("{no_reply}|^{robot}(?:[-+_.]|$)", _WORDS)  # "no-reply", "alerts-eu"
+_PUBLISHER = lazy("{publisher}(?:[-+_.]|$)", _WORDS)  # "newsletter"
+_LIST_ADDRESS = lazy("{list_address}", _WORDS)  # "all@example.com"
+
+# In the subject.
+_FAILED = lazy(r"\W*{failed}", _WORDS)  # "returned mail"
+_SURELY_FAILED = lazy("{surely_failed}", _WORDS)  # "undeliverable:"
+_NOT_FAILED = lazy("{not_failed}", _WORDS)  # "delivery delayed"
+_AUTO_REPLY = lazy(r"\W*(?:{auto_reply}|{absent}{absent_suffix}? ?:)", _WORDS)  # "out of office:"
+_CALENDAR = lazy("{invitation} ?:.*@|{invitation_reply} ?:", _WORDS)  # "accepted: review"
+_RECEIPT = lazy("{receipt}", _WORDS)  # "order confirmation"
+_ADVERT = lazy(r"\s*[(\[【<]{advert}[)\]】>]", _WORDS)  # "[ad]"
+
 _CAMPAIGN_HEADERS = (
     "x-campaign",
     "x-campaignid",
@@ -55,117 +49,163 @@ _CAMPAIGN_HEADERS = (
     "x-mailchimp-id",
     "x-csa-complaints",
 )
-_AUTO_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-vacation")
+_AUTO_REPLY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-vacation")
 
 
 def bare_subject(subject: str) -> str:
-    subject = " ".join(subject[:1000].split())
+    """A subject without "Re:", "Fwd:" and the like. A list's tag before them stays."""
+    subject = " ".join(subject[:_MAX_SUBJECT].split())
+    prefixes = _PREFIXES.match(subject)
     tag = _LIST_TAG.match(subject)
-    prefixes = _PREFIXES.match(subject) or (tag and _PREFIXES.match(subject, tag.end()))
-    return (
-        f"{subject[: prefixes.start()]} {subject[prefixes.end() :].strip()}".strip()
-        if prefixes
-        else subject
-    )
+    if tag and not prefixes:
+        prefixes = _PREFIXES.match(subject, tag.end())
+    if not prefixes:
+        return subject
+    before = subject[: prefixes.start()]
+    after = subject[prefixes.end() :].strip()
+    return f"{before} {after}".strip()
 
 
-def is_list(mail: Mail) -> bool:
-    return (
-        mail.headers.get("list-post", "no").lower()[:2] != "no"
-        or "x-mailman-version" in mail.headers
-    )
+def is_discussion_list(mail: Mail) -> bool:
+    """Whether a mail came through a list that its readers can post to."""
+    accepts_posts = not mail.headers.get("list-post", "no").lower().startswith("no")
+    return accepts_posts or "x-mailman-version" in mail.headers
 
 
-def by_headers(mail: Mail, owner: Owner) -> str:
-    """The origin that the headers show, or ""."""
-    headers, sender, subject = (
-        mail.headers,
-        mail.envelope.sender,
-        plain(mail.envelope.subject[:300]),
-    )
-    mailbox, submitted = (
-        sender.email.partition("@")[0][:100],
-        headers.get("auto-submitted", "no").lower(),
-    )
-    precedence = headers.get("precedence", headers.get("x-precedence", "")).lower()
-    if _is_report(mail, mailbox, subject):
-        return "notification" if _DELAYED.search(subject) else "bounce"
-    if (
-        submitted.startswith("auto-replied")
-        or precedence == "auto_reply"
-        or _AUTO_REPLY.match(subject)
-    ):
-        return "auto_reply"
-    if (
-        any(name in headers for name in _AUTO_HEADERS)
-        or headers.get("x-apple-action") == "VACATION"
-    ):
-        return "auto_reply"
+def went_to_list(mail: Mail) -> bool:
+    """Whether a mail was written to a list or a group address, rather than to people."""
+    if "list-id" in mail.headers:
+        return True
+    recipients = mail.envelope.to[:_RECIPIENT_SAMPLE]
+    return any(_LIST_ADDRESS.search(one.email[:_ADDRESS_SAMPLE]) for one in recipients)
+
+
+def by_headers(mail: Mail, owner: Owner) -> Origin | None:
+    """The origin that the headers show. None if a person may have written it."""
+    subject = plain(mail.envelope.subject[:_SUBJECT_SAMPLE])
+    mailbox = mail.envelope.sender.email.partition("@")[0][:_MAILBOX_SAMPLE]
+
+    if _is_delivery_report(mail, mailbox, subject):
+        if _NOT_FAILED.search(subject):
+            return Origin.NOTIFICATION
+        return Origin.BOUNCE
+    if _is_auto_reply(mail, subject):
+        return Origin.AUTO_REPLY
     if "text/calendar" in mail.content_types or _CALENDAR.match(subject):
-        return "calendar"
-    if (
-        not submitted.startswith("no")
-        or _ROBOT.search(mailbox)
-        or "multipart/report" in mail.content_types[:1]
-    ):
-        return "notification"
-    if headers.get("return-path", "").strip() == "<>":
-        return "auto_reply"
-    if _is_bulk(mail, owner, precedence) or _ADVERT.match(subject) or _PUBLISHER.match(mailbox):
-        return "bulk"
-    return "notification" if not mail.envelope.parents and _RECEIPT.match(subject) else ""
+        return Origin.CALENDAR
+    if _is_automatic(mail, mailbox):
+        return Origin.NOTIFICATION
+    if _has_no_return_path(mail):
+        return Origin.AUTO_REPLY
+    if _has_bulk_headers(mail, owner) or _ADVERT.match(subject) or _PUBLISHER.match(mailbox):
+        return Origin.BULK
+    if not mail.envelope.parents and _RECEIPT.match(subject):
+        return Origin.NOTIFICATION
+    return None
 
 
-def _is_report(mail: Mail, mailbox: str, subject: str) -> bool:
-    if "message/delivery-status" in mail.content_types and mail.content_types[:1] == (
-        "multipart/report",
-    ):
+def _precedence(mail: Mail) -> str:
+    older_form = mail.headers.get("x-precedence", "")
+    return mail.headers.get("precedence", older_form).lower()
+
+
+def _auto_submitted(mail: Mail) -> str:
+    return mail.headers.get("auto-submitted", "no").lower()
+
+
+def _has_no_return_path(mail: Mail) -> bool:
+    return mail.headers.get("return-path", "").strip() == "<>"
+
+
+def _is_report(mail: Mail) -> bool:
+    return mail.content_types[:1] == ("multipart/report",)
+
+
+def _is_delivery_report(mail: Mail, mailbox: str, subject: str) -> bool:
+    """Whether a mail server wrote it, about an earlier mail's delivery."""
+    has_status = "message/delivery-status" in mail.content_types
+    if has_status and _is_report(mail):
         return True
     if "x-failed-recipients" in mail.headers or _DAEMON.search(mailbox):
         return True
-    unsigned = (
-        "@" not in mail.envelope.sender.email or mail.headers.get("return-path", "").strip() == "<>"
-    )
-    if unsigned and _DAEMON.search(
-        f"{mail.envelope.sender.name} {mail.headers.get('from', '')}"[:200].lower()
-    ):
+
+    sender = mail.envelope.sender
+    is_unanswerable = "@" not in sender.email or _has_no_return_path(mail)
+    sender_as_written = f"{sender.name} {mail.headers.get('from', '')}"
+    if is_unanswerable and _DAEMON.search(sender_as_written[:_ADDRESS_SAMPLE].lower()):
         return True
-    robot = unsigned or _ROBOT.search(mailbox)
-    returned = (
-        "message/rfc822" in mail.content_types or "message/delivery-status" in mail.content_types
-    )
-    return bool(
-        (_FAILED.match(subject) and (robot or returned or "able:" in subject))
-        or (robot and returned)
+
+    # Otherwise it takes two signs, or a subject that only a server writes.
+    from_robot = is_unanswerable or _ROBOT.search(mailbox) is not None
+    returns_mail = has_status or "message/rfc822" in mail.content_types
+    if _FAILED.match(subject):
+        return from_robot or returns_mail or _SURELY_FAILED.search(subject) is not None
+    return from_robot and returns_mail
+
+
+def _is_auto_reply(mail: Mail, subject: str) -> bool:
+    return (
+        _auto_submitted(mail).startswith("auto-replied")
+        or _precedence(mail) == "auto_reply"
+        or any(name in mail.headers for name in _AUTO_REPLY_HEADERS)
+        or mail.headers.get("x-apple-action") == "VACATION"
+        or _AUTO_REPLY.match(subject) is not None
     )
 
 
-def _is_bulk(mail: Mail, owner: Owner, precedence: str) -> bool:
-    headers, envelope = mail.headers, mail.envelope
-    if is_list(mail):
+def _is_automatic(mail: Mail, mailbox: str) -> bool:
+    says_so = not _auto_submitted(mail).startswith("no")
+    return says_so or _is_report(mail) or _ROBOT.search(mailbox) is not None
+
+
+def _has_bulk_headers(mail: Mail, owner: Owner) -> bool:
+    headers = mail.headers
+    if is_discussion_list(mail):
         return False
-    if precedence in ("bulk", "junk") or any(name in headers for name in _CAMPAIGN_HEADERS):
+    if _precedence(mail) in ("bulk", "junk"):
         return True
-    # A work list is addressed by its own name; a newsletter is addressed to each reader.
-    direct = any(address.email in owner.addresses for address in envelope.to)
-    return "list-unsubscribe" in headers and not (
-        "list-id" in headers and (envelope.parents or not direct)
-    )
+    if any(name in headers for name in _CAMPAIGN_HEADERS):
+        return True
+    if "list-unsubscribe" not in headers:
+        return False
+    if "list-id" not in headers:
+        return True
+    # A work list is addressed by its own name and has replies. A newsletter goes to each reader.
+    to_owner = any(address.email in owner.addresses for address in mail.envelope.to)
+    return to_owner and not mail.envelope.parents
 
 
-def by_text(mail: Mail, own: str) -> str:
-    """The origin that the small print shows, or ""."""
-    text = plain(own if len(own) < 700 else f"{own[:300]}\n{own[-400:]}")
-    tongue, text = detect(text), " " + text.replace("\n", " ")
-    if len(own) < 600 and tongue["away"].search(text[:160]) and tongue["away_detail"].search(text):
-        return "auto_reply"
-    if is_list(mail) or "list-id" in mail.headers:  # the list's own footer says how to unsubscribe
-        return ""
-    if tongue["automatic"].search(text):
-        return "notification"
+def by_text(mail: Mail, own: str) -> Origin | None:
+    """The origin that the sender's own text shows. None if it reads like a person's."""
+    sample = own
+    if len(own) >= _TEXT_START + _TEXT_END:
+        sample = f"{own[:_TEXT_START]}\n{own[-_TEXT_END:]}"
+    cues = detect(plain(sample))
+    text = for_cues(sample)
+
+    if len(own) <= _MAX_AWAY_REPLY and _says_away(text, cues):
+        return Origin.AUTO_REPLY
+    if is_discussion_list(mail) or "list-id" in mail.headers:
+        return None  # the list's own footer says how to unsubscribe
+    if cues["automatic"].search(text):
+        return Origin.NOTIFICATION
+
     if mail.envelope.parents:  # a reply is bulk only if it follows up the sender's own pitch
-        rest = mail.text[len(own) :][:2000]
-        if rest.count("@") != 1 or mail.envelope.sender.email not in rest:
-            return ""
-        text = " " + plain(rest).replace("\n", " ")
-    return "bulk" if tongue["bulk"].search(text) or len(tongue["pitch"].findall(text)) > 1 else ""
+        history = mail.text[len(own) :][:_HISTORY_SAMPLE]
+        quotes_only_sender = history.count("@") == 1 and mail.envelope.sender.email in history
+        if not quotes_only_sender:
+            return None
+        text = for_cues(history)
+    if _sells(text, cues):
+        return Origin.BULK
+    return None
+
+
+def _says_away(text: str, cues: Language) -> bool:
+    return bool(cues["away"].search(text[:_AWAY_OPENING]) and cues["away_detail"].search(text))
+
+
+def _sells(text: str, cues: Language) -> bool:
+    if cues["bulk"].search(text):
+        return True
+    return len(cues["pitch"].findall(text)) >= _PITCH_SIGNS

@@ -4,96 +4,132 @@ import re
 from functools import lru_cache
 
 from hermes_proactive.model.people import Address
+from hermes_proactive.rules.reading import hangul
+from hermes_proactive.rules.reading.patterns import lazy, word_list
 from hermes_proactive.rules.reading.sentences import Sentence
-from hermes_proactive.rules.reading.text import lazy, plain
+from hermes_proactive.rules.reading.text import plain
 
-EVERYONE = "*"
+EVERYONE = "*"  # in place of a name, for "Hi all"
 
-_NAME = r"(?:(?:M[rs]s?|Dr|Prof|Mme|M|Madame|Monsieur)\.? )?[A-ZÀ-Þ][\w'-]{1,20}(?: [A-ZÀ-Þ][\w'-]{1,20})?"
-_NAMES = rf"{_NAME}(?:(?:, ?| ?/ ?| and | et | & ){_NAME}){{0,3}}"
-_CALLED = lazy(
-    rf"(?:^(?:(?:And|Also|Et|So|But),? )?|[,;-] )({_NAMES})"
-    r"(?: ?[,:–—-](?!\w)|[!.]?$| ?\?| (?=(?:[Cc]an|[Cc]ould|would|will) you|please|pls|tu |vous |peux|pou[rv]))"
-    rf"|@(\w{{2,20}})(?![\w.]*\.\w)|\b(?:[Cc]an|[Cc]ould) ({_NAME}) "
-)
-_CALLED_KO = lazy(
-    r"(?<!\w)([가-힣]{1,4}?|[A-Za-z]{2,20}) ?(?:(?:[팀과부차실]장|대리|대표|이사|매니저|선생|교수|책임)?님|씨)"
-    r"(?=[,.~!]|$|께서|께는|께$|은|는| (?!드림))"
-)
-_CALLED_ZH = lazy(
-    r"(?:^|[，,；;]|@|请|麻烦)\s?([A-Za-z]{2,20}|[一-鿿]{1,3}?)\s?"
-    r"(?:老师|经理|总监|总|工|女士|先生|姐|哥)?(?:[你您]|好?[，,：:]|好?$|\s|负责|帮)"
-)
-_GROUP = lazy(r"\b(?:all|both|everyone|everybody|team|folks|guys|tous|toutes)\W*$|여러분|大家|各位")
-_TITLES = frozenset(
-    {"mr", "mrs", "ms", "dr", "prof", "mme", "m", "madame", "monsieur", "and", "et", "the", "de"}
-)
-_ONSETS = "ggnddrmbbss jjcgtph"
-_CODAS = {4: "n", 8: "r", 16: "m", 21: "ng"}
+_WORDS = "mail_names"
 _MAX_NAMES = 6
+_MAX_SENTENCE = 300  # characters in which names are looked for
+_MAX_GREETING = 60
+_MAX_GREETED_WORDS = 4
+_GROUP_REACH = 8  # where words are not spaced, a group is addressed in the first characters
+_MAX_NAME = 80
+_MIN_NICKNAME = 3
+
+_CAPITALISED = r"[A-ZÀ-Þ][\w'-]{1,20}"
+_NAME = r"(?:{title}\.? )?" + f"{_CAPITALISED}(?: {_CAPITALISED})?"  # "Dr. Dana Weiss"
+_NAMES = _NAME + "(?:(?:, ?| ?/ ?| {and} | & )" + _NAME + "){0,3}"  # "Dana, Tom and Lena"
+_CLAUSE_START = "(?:^(?:{opener},? )?|[,;-] )"
+_AFTER_A_CALL = r"(?: ?[,:–—-](?!\w)|[!.]?$| ?\?| (?={request_start}))"
+
+_SET_APART = f"{_CLAUSE_START}({_NAMES}){_AFTER_A_CALL}"  # "Dana, could you ..."
+_AT_SIGN = r"@(\w{2,20})(?![\w.]*\.\w)"  # "@dana", but not "tom@example.com"
+_AFTER_A_MODAL = r"\b{modal} (" + _NAME + ") "  # "Could Dana ..."
+_CALLED = lazy(f"{_SET_APART}|{_AT_SIGN}|{_AFTER_A_MODAL}", _WORDS)
+
+_GROUP = lazy(r"\b{everyone}\W*$|{everyone_unspaced}", _WORDS)
+_END_OF_GREETING = lazy(r"[.!?:]\s|, (?=[a-z])")
+_WORD = lazy(r"\w+")
+_LETTERS = lazy(r"[^\W\d_]+")
 
 
 def called(sentence: Sentence) -> tuple[str, ...]:
-    """Words that stand where a sentence would put the name of its addressee. Most are not names at all."""
-    raw = sentence.raw[:300]
-    greeting = sentence.cues["greeting"].match(sentence.text)
-    names: list[str] = []
-    if greeting and sentence.cues.spaced:
-        rest = re.split(
-            r"[.!?:]\s|, (?=[a-z]|I\b)", sentence.text[greeting.end() : 60].replace(". ", " ")
-        )[0]
-        names = [EVERYONE] if _GROUP.search(rest) else [" ".join(re.findall(r"\w+", rest)[:4])]
-    if sentence.cues.spaced:
-        found = ["".join(groups) for groups in _CALLED.findall(raw)]
+    """Words that stand where a sentence would put the name of its addressee.
+
+    Most are not names at all: only `named` can tell, by the people in the thread.
+    """
+    raw = sentence.raw[:_MAX_SENTENCE]
+    if sentence.cues.addressee:
+        names = [plain(name) for name in sentence.cues.addressee.findall(raw)]
+        if _GROUP.search(raw[:_GROUP_REACH]):
+            names.append(EVERYONE)
     else:
-        found = (_CALLED_KO if sentence.cues.code == "ko" else _CALLED_ZH).findall(raw)
-        names += [EVERYONE] * bool(_GROUP.search(raw[:8]))
-    return tuple(name for name in [*map(plain, found), *names] if name)[:_MAX_NAMES]
+        names = [plain("".join(groups)) for groups in _CALLED.findall(raw)]
+        names.append(_greeted(sentence))
+    found = [name for name in names if name]
+    return tuple(found[:_MAX_NAMES])
+
+
+def _greeted(sentence: Sentence) -> str:
+    """The words after a greeting: the "dana" of "Hi Dana,". Empty if there are none."""
+    greeting = sentence.cues["greeting"].match(sentence.text)
+    if greeting is None:
+        return ""
+    rest = sentence.text[greeting.end() : _MAX_GREETING].replace(". ", " ")
+    greeted = _END_OF_GREETING.split(rest)[0]
+    if _GROUP.search(greeted):
+        return EVERYONE
+    return " ".join(_WORD.findall(greeted)[:_MAX_GREETED_WORDS])
 
 
 def named(names: tuple[str, ...], people: list[Address]) -> list[Address]:
-    """The people meant by the first of the names that means anyone. Empty for a whole group, or for no one."""
+    """The people meant by the first of the names that means anyone.
+
+    Empty for a whole group, or for no one.
+    """
     for name in names:
         if name == EVERYONE:
             return []
-        words = [word for word in re.findall(r"\w+", name) if word not in _TITLES]
-        if found := [
-            person for person in people if any(_answers_to(person, word) for word in words)
-        ]:
+        words = _name_words(_WORD, name)
+        found = [person for person in people if _answers_to_any(person, words)]
+        if found:
             return found
     return []
 
 
-def _answers_to(person: Address, word: str) -> bool:
-    known = _words(person)
+def is_myself(name: str) -> bool:
+    """Whether a word stands for the writer, as in the line of minutes "Me: spec by Friday"."""
+    return name in word_list(_WORDS, "myself")
+
+
+def _answers_to_any(person: Address, words: list[str]) -> bool:
+    known = _known_words(person)
+    return any(_is_called(word, known) for word in words)
+
+
+def _is_called(word: str, known: tuple[str, ...]) -> bool:
+    """Whether a word may be used for someone whose name and address have the `known` words."""
     if word in known:
         return True
-    if word.isascii():  # "Dan" for Daniel
-        return len(word) >= 3 and word != "all" and any(name.startswith(word) for name in known[:1])
-    if "가" <= word[0] <= "힣" and len(word) > 1 and _sound(_romanised(word)) in map(_sound, known):
+    if word.isascii():
+        return bool(known) and _is_nickname(word, first_name=known[0])
+    is_hangul = len(word) > 1 and hangul.is_syllable(word[0])
+    for name in known:
+        if is_hangul and hangul.sounds_like(word, name):
+            return True
+        if not name.isascii() and _is_part_of_unspaced_name(word, name):
+            return True
+    return False
+
+
+def _is_nickname(word: str, first_name: str) -> bool:
+    """Whether it is like "Dan" for Daniel."""
+    if len(word) < _MIN_NICKNAME or word in word_list(_WORDS, "not_a_nickname"):
+        return False
+    return first_name.startswith(word)
+
+
+def _is_part_of_unspaced_name(word: str, name: str) -> bool:
+    """Whether a word is the family name, which is the first character, or the given name."""
+    prefixes = "".join(word_list(_WORDS, "familiar_prefix"))
+    if word.lstrip(prefixes) == name[0]:
         return True
-    short = word.lstrip("小老阿")
-    return any(
-        not name.isascii() and (name[0] == short or (len(word) > 1 and name.endswith(word)))
-        for name in known
-    )
+    return len(word) > 1 and name.endswith(word)
 
 
 @lru_cache(maxsize=512)
-def _words(person: Address) -> tuple[str, ...]:
-    words = re.findall(
-        r"[^\W\d_]+", plain(f"{person.name[:80]} {person.email.partition('@')[0][:80]}")
-    )
-    return tuple(word for word in words if len(word) > 1 and word not in _TITLES)
+def _known_words(person: Address) -> tuple[str, ...]:
+    """The words of someone's name, then those of their address before the at sign."""
+    mailbox, _, _ = person.email.partition("@")
+    text = plain(f"{person.name[:_MAX_NAME]} {mailbox[:_MAX_NAME]}")
+    return tuple(word for word in _name_words(_LETTERS, text) if len(word) > 1)
 
 
-def _romanised(word: str) -> str:
-    codes = [ord(letter) - ord("가") for letter in word if "가" <= letter <= "힣"]
-    return "".join(_ONSETS[code // 588].strip() + "a" + _CODAS.get(code % 28, "") for code in codes)
-
-
-def _sound(word: str) -> str:
-    """Enough of a spelling to match "다나" and "데이나" with "Dana"."""
-    return re.sub(
-        r"(.)\1", r"\1", re.sub("[aeiouyw]+", ".", word.translate(str.maketrans("lkvf", "rgbp")))
-    )
+def _name_words(word_pattern: re.Pattern[str], text: str) -> list[str]:
+    """The words of a plain text, without titles and small words."""
+    ignored = word_list(_WORDS, "not_a_name")
+    return [word for word in word_pattern.findall(text) if word not in ignored]

@@ -1,125 +1,171 @@
-"""Reduces one mail to a Letter."""
+"""Reduces one mail to a Letter: its headers, and the few sentences that do something."""
 
-import re
 from dataclasses import replace
 from datetime import datetime
 
-from hermes_proactive.model.letters import Act, Analysis, Confirmation, Letter
+from hermes_proactive.model.acts import ActKind, Origin
+from hermes_proactive.model.due import Due
+from hermes_proactive.model.letters import Act, Analysis, Letter
 from hermes_proactive.model.mail import Envelope, Mail
 from hermes_proactive.model.people import Owner
-from hermes_proactive.rules.reading import acts, origin, requests
-from hermes_proactive.rules.reading.dates import Setting, find_due
+from hermes_proactive.rules.reading import acts, occasions, origin, requests
+from hermes_proactive.rules.reading.dates import find_due
 from hermes_proactive.rules.reading.deadlines import Dates
 from hermes_proactive.rules.reading.markup import visible_text
+from hermes_proactive.rules.reading.patterns import lazy, word_list
 from hermes_proactive.rules.reading.quoting import own_text
 from hermes_proactive.rules.reading.sentences import Sentence, split
-from hermes_proactive.rules.reading.text import lazy, plain
+from hermes_proactive.rules.reading.setting import Setting
+from hermes_proactive.rules.reading.text import plain
 
+_MAX_BOUNCE = 100_000  # characters in which the returned mail's id is looked for
+_MAX_SUBJECT = 200
+_MAX_FILE_NAME = 200
+_MAX_NAME = 80
+_MAX_GREETED = 5  # recipients whose names may be in a greeting
+_OPENING = 4  # sentences in which a wish or a link is the point of the mail
+_MEETING_SENTENCES = 8
+_GREETING_ENDS = (",", "，", "：")
+
+# The header line of the mail that a bounce returns: "> Message-ID: <1@example.com>".
 _RETURNED_ID = lazy(r"(?im)^[> \t]{0,8}message-id:\s{0,20}(<[^<>\s]{1,300}>)")
-_PICTURE = lazy(r"(?i)(?:image|logo|outlook-|icon)[\w-]*\.(?:png|jpe?g|gif)$|.*\.(?:vcf|p7s|asc)$")
-_HTML = lazy(r"(?i)\s*<(?:!doctype html|html|body|div|p)[\s>]")
-_GROUP = lazy(
-    r"@lists?\.|groups\.|^(?:all|staff|everyone|discuss)@|-(?:list|dev|users|team|all|wg|ig)@"
+# Attachments that come with a signature: "image001.png", "tom.vcf".
+_SIGNATURE_FILE = lazy(
+    r"(?i){signature_picture}[\w-]*\.(?:png|jpe?g|gif)$|.*\.(?:vcf|p7s|asc)$", "mail_origin"
 )
-_TIME_OF_DAY = lazy(r"\d|noon|midi|点|시")
+_HTML = lazy(r"(?i)\s*<(?:!doctype html|html|body|div|p)[\s>]")
+_WORD = lazy(r"\w+")
 
 
 def read(mail: Mail, owner: Owner) -> Letter:
-    """What is worth keeping of a mail. It does not depend on which addresses are the owner's."""
-    envelope, source = mail.envelope, origin.by_headers(mail, owner)
-    if source == "bounce":
-        returned = (*mail.enclosed_ids, *_RETURNED_ID.findall(mail.text[:100_000])[:1])
-        envelope = replace(envelope, parents=tuple(dict.fromkeys((*envelope.parents, *returned))))
-    if source or mail.draft:
-        return Letter(envelope, source or "person", mail.draft)
-    own = own_text(mail.text if mail.text.strip() or not mail.html else visible_text(mail.html))
-    if source := origin.by_text(mail, own):
-        return Letter(envelope, source)
-    setting = Setting.of_mail(envelope.sent_at, owner)
-    reply = (
-        bool(envelope.parents) or origin.bare_subject(envelope.subject) != envelope.subject.strip()
-    )
-    sentences = split(own, owner.language, envelope.sender.name)
-    titled = not reply and (
-        not sentences or re.search("(?i)birthday|anniv|생[일신]|生日", envelope.subject)
-    )
-    title = split(envelope.subject[:200], owner.language) if titled else []
-    sentences = sentences or title  # the subject may be the whole message
-    dated = [Dates(sentence, setting) for sentence in sentences]
-    attached = any(not _PICTURE.match(name[:200]) for name in mail.attachments)
-    found = acts.find(dated, attached=attached, reply=reply)
-    return Letter(
-        envelope,
-        birthday_wish=_birthday_wish(title + sentences[:4]),
-        meeting=_meeting(dated[:8]),
-        acts=found if reply else _with_subject_deadline(found, envelope.subject, setting),
-        says=reply and acts.says_something(sentences, _names(envelope)),
-        encloses=attached or any(sentence.has_link for sentence in sentences[:4]),
-        length=sum(not sentence.raw.endswith((",", "，", "：")) for sentence in sentences),
-        to_list="list-id" in mail.headers
-        or any(_GROUP.search(one.email[:200]) for one in envelope.to[:3]),
-    )
+    """What is worth keeping of a mail. Only a person's sent mail keeps any of its words."""
+    shown = origin.by_headers(mail, owner)
+    if shown == Origin.BOUNCE:
+        return Letter(envelope=_in_returned_thread(mail), origin=shown, draft=mail.draft)
+    if shown or mail.draft:
+        return Letter(envelope=mail.envelope, origin=shown or Origin.PERSON, draft=mail.draft)
+
+    own = own_text(_body(mail))
+    shown = origin.by_text(mail, own)
+    if shown:
+        return Letter(envelope=mail.envelope, origin=shown)
+    return _read_personal(mail, own, owner)
 
 
 def analyze(text: str, sent_at: datetime, owner: Owner) -> Analysis:
-    """Read a text that has no headers. A request here is any request or proposal, whomever it is for."""
-    own = own_text(visible_text(text) if _HTML.match(text) else text)
-    sentences, setting = split(own, owner.language), Setting.of_mail(sent_at, owner)
-    found = acts.find(
-        [Dates(sentence, setting) for sentence in sentences], attached=False, reply=False
-    )
+    """Read a text that has no headers. Any request or proposal counts, whomever it is for."""
+    if _HTML.match(text):
+        text = visible_text(text)
+    own = own_text(text)
+    sentences = split(own, owner.language)
+    setting = Setting.of_mail(sent_at, owner)
+    dated = [Dates(sentence, setting) for sentence in sentences]
+    found = acts.find(dated, attached=False, reply=False)
     return Analysis(
-        own,
+        own_text=own,
         request=any(map(requests.is_request, sentences)),
-        promise=any(act.kind in ("promise", "intent") for act in found),
-        due=next((act.due for act in found if act.due), None) or find_due(own, sent_at, owner),
+        promise=any(act.kind in (ActKind.PROMISE, ActKind.INTENT) for act in found),
+        due=_first_due(found) or find_due(own, sent_at, owner),
     )
 
 
-def _names(envelope: Envelope) -> set[str]:
-    names = " ".join(person.name[:80] for person in (envelope.sender, *envelope.to[:5]))
-    return {
-        *re.findall(r"\w+", plain(names)),
-        plain(envelope.sender.name[:1]),
-        "mr",
-        "ms",
-        "mrs",
-        "x",
-    }
+def _in_returned_thread(bounce: Mail) -> Envelope:
+    """A bounce's envelope, with the mail that it returns among its parents."""
+    parents = [*bounce.envelope.parents, *bounce.enclosed_ids]
+    quoted_id = _RETURNED_ID.search(bounce.text[:_MAX_BOUNCE])
+    if quoted_id:
+        parents.append(quoted_id[1])
+    return replace(bounce.envelope, parents=tuple(dict.fromkeys(parents)))
+
+
+def _body(mail: Mail) -> str:
+    if mail.html and not mail.text.strip():
+        return visible_text(mail.html)
+    return mail.text
+
+
+def _read_personal(mail: Mail, own: str, owner: Owner) -> Letter:
+    """Read the words of a mail that a person wrote."""
+    envelope = mail.envelope
+    is_reply = _is_reply(envelope)
+    sentences = split(own, owner.language, envelope.sender.name)
+
+    # The subject may be the whole message, or hold its birthday wish.
+    subject_sentences = []
+    if not is_reply and (not sentences or occasions.mentions_birthday(envelope.subject)):
+        subject_sentences = split(envelope.subject[:_MAX_SUBJECT], owner.language)
+    sentences = sentences or subject_sentences
+
+    setting = Setting.of_mail(envelope.sent_at, owner)
+    dated = [Dates(sentence, setting) for sentence in sentences]
+    has_file = _has_real_attachment(mail)
+    found = acts.find(dated, attached=has_file, reply=is_reply)
+    if not is_reply:
+        found = _with_subject_deadline(found, envelope.subject, setting)
+
+    opening = sentences[:_OPENING]
+    return Letter(
+        envelope=envelope,
+        birthday_wish=occasions.birthday_wish(subject_sentences + opening),
+        meeting=occasions.agreed_meeting(dated[:_MEETING_SENTENCES]),
+        acts=found,
+        says=is_reply and acts.says_something(sentences, _name_words(envelope)),
+        encloses=has_file or any(sentence.has_link for sentence in opening),
+        length=_length_without_greetings(sentences),
+        to_list=origin.went_to_list(mail),
+    )
+
+
+def _is_reply(envelope: Envelope) -> bool:
+    if envelope.parents:
+        return True
+    return origin.bare_subject(envelope.subject) != envelope.subject.strip()
+
+
+def _has_real_attachment(mail: Mail) -> bool:
+    return any(not _SIGNATURE_FILE.match(name[:_MAX_FILE_NAME]) for name in mail.attachments)
+
+
+def _length_without_greetings(sentences: list[Sentence]) -> int:
+    return sum(not sentence.raw.endswith(_GREETING_ENDS) for sentence in sentences)
+
+
+def _name_words(envelope: Envelope) -> set[str]:
+    """The words with which a mail may greet and sign, and so still say nothing."""
+    words = set(word_list("mail_names", "beside_a_name"))
+    words.add(plain(envelope.sender.name[:1]))  # people sign with their initial
+    for person in (envelope.sender, *envelope.to[:_MAX_GREETED]):
+        words.update(_WORD.findall(plain(person.name[:_MAX_NAME])))
+    return words
+
+
+def _first_due(found: tuple[Act, ...]) -> Due | None:
+    for act in found:
+        if act.due:
+            return act.due
+    return None
 
 
 def _with_subject_deadline(
     found: tuple[Act, ...], subject: str, setting: Setting
 ) -> tuple[Act, ...]:
-    if any(act.due for act in found) or not any(act.kind in acts.ASKS for act in found):
+    """Give a mail's requests the deadline in its subject, if its text has none."""
+    has_request = any(act.kind in acts.ASKS for act in found)
+    if not has_request or _first_due(found):
         return found
-    due = next(
-        (one.due for line in split(subject[:200]) for one in Dates(line, setting).marked), None
-    )
-    return tuple(replace(act, due=due) if act.kind in acts.ASKS else act for act in found)
+    due = _deadline_in_subject(subject, setting)
+    completed = []
+    for act in found:
+        if act.kind in acts.ASKS:
+            completed.append(replace(act, due=due))
+        else:
+            completed.append(act)
+    return tuple(completed)
 
 
-def _birthday_wish(sentences: list[Sentence]) -> str:
-    wishes = [one for one in sentences if one.has("birthday")]
-    if (
-        not wishes
-        or any(one.has("off_day") for one in sentences)
-        or any(one.has("not_a_wish") for one in wishes)
-    ):
-        return ""
-    return wishes[-1].quote()
-
-
-def _meeting(sentences: list[Dates]) -> Confirmation | None:
-    for dates in sentences:
-        one = dates.sentence
-        if not (_TIME_OF_DAY.search(one.text) and one.has("confirm")) or one.is_question:
-            continue
-        times = [
-            found.due.at
-            for found in dates.all
-            if found.due and not (found.dayless or found.deadline)
-        ]
-        if len(times) == 1 and times[0] and not any(map(one.has, ("tentative", "negation", "ask"))):
-            return Confirmation(times[0], one.quote())
+def _deadline_in_subject(subject: str, setting: Setting) -> Due | None:
+    for sentence in split(subject[:_MAX_SUBJECT]):
+        marked = Dates(sentence, setting).marked
+        if marked:
+            return marked[0].due
     return None

@@ -1,108 +1,216 @@
-"""Whether a sentence asks for something. Rules decide; for English, a logistic regression tempers them.
+"""Whether a sentence asks for something. Rules decide, and a logistic regression tempers them.
 
-`requests.json` holds its weights, in hundredths. `tests/training/requests_model.py` makes them from the Email Intent
-Data Set, labelled by Parakweet Labs (Apache-2.0).
+A language has that model if its folder has `reading/requests.json`, which holds the weights in
+hundredths. `tests/training/requests_model.py` makes the English ones from the Email Intent Data
+Set, labelled by Parakweet Labs (Apache-2.0).
 """
 
 import json
 import math
-import re
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from hermes_proactive.model.languages import language_folder
+from hermes_proactive.model.acts import ActKind
+from hermes_proactive.model.due import Due
 from hermes_proactive.model.letters import Act
 from hermes_proactive.rules.reading.deadlines import Dates
+from hermes_proactive.rules.reading.languages import language
+from hermes_proactive.rules.reading.patterns import lazy
 from hermes_proactive.rules.reading.sentences import Sentence
-from hermes_proactive.rules.reading.text import lazy
 
-_LIKELY, _UNLIKELY = 0.55, 0.2  # enough without a cue; too little with one
-_SHORT_MAIL = 8  # sentences; in a longer one, a question is often musing
-_TOKEN = lazy(r"[a-z]+(?:'[a-z]+)?|[?!:$]|\d")
+# The model's probabilities.
+_LIKELY = 0.55  # enough without a cue
+_UNLIKELY = 0.2  # too little even with one
+
+# Lengths of a mail, in sentences.
+_VERY_SHORT_MAIL = 5  # a question in it is meant, though it does not say "you"
+_SHORT_MAIL = 8  # in a longer one, a question is often musing
+_LONG_MAIL = 16  # in a longer one, a deadline alone asks nothing
+
+_CONFIDENCE_BY_CUE = {"ask": 0.9, "hint": 0.8, "question": 0.85}
+_IMPLIED_BY_MARKED_DATE = 0.7
+_IMPLIED_BY_OTHER_DATE = 0.6
+_OPTIONAL = 0.4
+_DEADLINE_BONUS = 0.05
+_MUSING_PENALTY = 0.15
+_IMPERSONAL_PENALTY = 0.28
+_UNLIKELY_PENALTY = 0.2
+
+_VERB_REACH = 45  # how far after its cue a request's verb may stand
+_ENDS_IN_A_WORD = lazy(r"\w\W{0,4}$")  # so that the question's end was not blanked as a courtesy
+
+_TOKEN = lazy(r"[a-z]+(?:'[a-z]+)?|[?!:$]|\d")  # "i'd", "?", "3"
+_MAX_TOKENS = 60
+_STEM_LENGTH = 7
+_LENGTH_STEP = 6  # tokens in each class of sentence length
+_LONGEST_CLASS = 6
 
 
-def cue(sentence: Sentence) -> tuple[str, int]:
-    if not (sentence.is_question or sentence.has("ask") or sentence.has("hint")) or sentence.has(
-        "footer"
-    ):
-        return "", 0
+class RequestCue(NamedTuple):
+    """What makes a sentence look like a request, and where."""
+
+    name: str  # "ask", "hint" or "question"; empty if nothing does
+    at: int
+
+
+_NO_CUE = RequestCue(name="", at=0)
+
+
+def cue(sentence: Sentence) -> RequestCue:
+    """The strongest sign of a request in a sentence, courtesies aside."""
+    might_ask = sentence.is_question or sentence.has("ask") or sentence.has("hint")
+    if not might_ask or sentence.has("footer"):
+        return _NO_CUE
     text = sentence.without("courtesy")
     for name in ("ask", "hint"):
-        if found := sentence.cues[name].search(text):
-            return name, sentence.place(found)
-    return (
-        ("question", len(text) - 2)
-        if sentence.is_question and re.search(r"\w\W{0,4}$", text[-6:])
-        else ("", 0)
-    )
+        match = sentence.cues[name].search(text)
+        if match:
+            return RequestCue(name=name, at=sentence.place(match))
+    if sentence.is_question and _ENDS_IN_A_WORD.search(text[-6:]):
+        return RequestCue(name="question", at=len(text) - 2)
+    return _NO_CUE
 
 
-def features(sentence: Sentence, name: str) -> set[str]:
-    words = ["0" if word.isdigit() else word[:7] for word in _TOKEN.findall(sentence.text)[:60]]
-    signs = (
-        "",
-        name or "none",
-        min(len(words) // 6, 6),
-        *filter(sentence.has, ("commit", "verbal")),
-    )
-    return {*words, *map(" ".join, pairwise(["^", *words])), *(f"={sign}" for sign in signs)}
+def features(sentence: Sentence, cue_name: str) -> set[str]:
+    """What the model weighs: words, pairs of words, and facts, which start with "="."""
+    tokens = _TOKEN.findall(sentence.text)[:_MAX_TOKENS]
+    words = [_stem(token) for token in tokens]
+    pairs = map(" ".join, pairwise(["^", *words]))
+    length_class = min(len(words) // _LENGTH_STEP, _LONGEST_CLASS)
+
+    found = {*words, *pairs}
+    found.add("=")  # every sentence has it, so its weight is the bias
+    found.add("=" + (cue_name or "none"))
+    found.add(f"={length_class}")
+    for other_cue in ("commit", "verbal"):
+        if sentence.has(other_cue):
+            found.add(f"={other_cue}")
+    return found
+
+
+def _stem(token: str) -> str:
+    if token.isdigit():
+        return "0"
+    return token[:_STEM_LENGTH]
 
 
 @cache
-def _weights() -> dict[str, int]:
-    groups = json.loads((language_folder("en") / "reading" / "requests.json").read_bytes())
-    return {name: int(weight) for weight, names in groups.items() for name in names.split("|")}
+def _weights(code: str) -> dict[str, int]:
+    """A language's weight for each feature. Empty if it has no model."""
+    path = language(code).folder / "requests.json"
+    if not path.is_file():
+        return {}
+    weights = {}
+    for weight, names in json.loads(path.read_bytes()).items():
+        for name in names.split("|"):
+            weights[name] = int(weight)
+    return weights
 
 
-def likelihood(sentence: Sentence, name: str) -> float:
-    """That it is a request or a proposal, in the wide sense of the model's corpus."""
-    if sentence.cues.code != "en":
-        return bool(name)
-    weights = _weights()
-    return 1 / (
-        1 + math.exp(-sum(weights[one] for one in features(sentence, name) & weights.keys()) / 100)
-    )
+def likelihood(sentence: Sentence, cue_name: str) -> float:
+    """How likely a sentence is a request or a proposal, in the wide sense of the model's corpus.
+
+    In a language without a model, the cue alone decides.
+    """
+    weights = _weights(sentence.cues.code)
+    if not weights:
+        return float(cue_name != "")
+    hundredths = sum(weights.get(name, 0) for name in features(sentence, cue_name))
+    return 1 / (1 + math.exp(-hundredths / 100))
 
 
 def is_request(sentence: Sentence) -> bool:
-    name = cue(sentence)[0]
-    well_formed = name == "question" and sentence.has("question")
-    return well_formed or likelihood(sentence, name) >= (_UNLIKELY if name else _LIKELY)
+    """Whether a sentence is any request or proposal, whomever it is for."""
+    cue_name = cue(sentence).name
+    if cue_name == "question" and sentence.has("question"):
+        return True
+    if cue_name:
+        return likelihood(sentence, cue_name) >= _UNLIKELY
+    return likelihood(sentence, cue_name) >= _LIKELY
 
 
 def request(dates: Dates, length: int, *, in_passing: bool) -> Act | None:
-    """`length` is the number of sentences in the mail; `in_passing`, that the mail talks on after this one."""
-    sentence, (name, at) = dates.sentence, cue(dates.sentence)
-    if not name:  # a deadline can ask by itself: "The forms are due by Friday"
-        if length > 2 * _SHORT_MAIL or not sentence.has("obliges") or sentence.has("own_duty"):
-            return None
-        due = dates.likeliest() if dates.marked or sentence.has("deadline") else None
-        return Act("implied", sentence.quote(), due, 0.7 if dates.marked else 0.6) if due else None
-    if (
-        name == "question"
-        and in_passing
-        and not (dates.all or any(map(sentence.has, ("pointed", "verbal"))))
-    ):
-        return None  # rhetorical
+    """What a sentence asks for, if anything.
+
+    `length` is the number of sentences in the mail. `in_passing` says that the mail talks on
+    after this one.
+    """
+    sentence = dates.sentence
+    found = cue(sentence)
+    if not found.name:
+        return _implied_request(dates, length)
+    if found.name == "question" and in_passing and _is_rhetorical(dates):
+        return None
+
+    kind = _kind(sentence, found)
+    due = dates.of(found.at, marked_only=kind == ActKind.QUESTION)
+    if not due and sentence.has("glance"):
+        kind = ActKind.GLANCE
+    confidence = _confidence(sentence, found.name, due, length)
+    return Act(kind=kind, quote=sentence.quote(found.at), due=due, confidence=round(confidence, 2))
+
+
+def _implied_request(dates: Dates, length: int) -> Act | None:
+    """A deadline can ask by itself: "The forms are due by Friday"."""
+    sentence = dates.sentence
+    if length > _LONG_MAIL or not sentence.has("obliges") or sentence.has("own_duty"):
+        return None
+    if dates.marked:
+        confidence = _IMPLIED_BY_MARKED_DATE
+    elif sentence.has("deadline"):
+        confidence = _IMPLIED_BY_OTHER_DATE
+    else:
+        return None
+    due = dates.likeliest()
+    if due is None:
+        return None
+    return Act(kind=ActKind.IMPLIED, quote=sentence.quote(), due=due, confidence=confidence)
+
+
+def _is_rhetorical(dates: Dates) -> bool:
+    """Whether a question has no date, nor any other sign that it wants an answer."""
+    sentence = dates.sentence
+    return not (dates.all or sentence.has("pointed") or sentence.has("verbal"))
+
+
+def _kind(sentence: Sentence, found: RequestCue) -> ActKind:
+    """Whether a request wants a deed, a date or some other answer."""
+    if found.name != "question" and not _words_can_satisfy(sentence, found.at):
+        return ActKind.ASK
+    if sentence.has("when"):
+        return ActKind.ASK_WHEN
+    return ActKind.QUESTION
+
+
+def _words_can_satisfy(sentence: Sentence, at: int) -> bool:
     start, end = sentence.clause(at)
-    verbal = name == "question" or sentence.has(
-        "verbal", at - 1 if sentence.cues.spaced else start, min(end, at + 45)
-    )
-    kind = "ask" if not verbal else "ask_when" if sentence.has("when") else "question"
-    due = dates.of(at, marked_only=kind == "question")
-    confidence = {"ask": 0.9, "hint": 0.8, "question": 0.85}[name] + 0.05 * bool(due)
-    if name == "question":
-        personal = not sentence.cues.spaced or sentence.has("you")
-        confidence -= 0.15 * (length > _SHORT_MAIL) + 0.28 * (
-            not personal and (length > 5 or not sentence.has("question"))
-        )
+    if sentence.cues.spaced:  # the verb follows its cue; elsewhere it may come first
+        start = at - 1
+    return sentence.has("verbal", start, min(end, at + _VERB_REACH))
+
+
+def _confidence(sentence: Sentence, cue_name: str, due: Due | None, length: int) -> float:
+    """How sure it is that the writer expects something."""
     if not due and sentence.has("optional") and not sentence.is_question:
-        confidence = 0.4
-    elif not due and likelihood(sentence, name) < _UNLIKELY:
-        confidence -= 0.2
-    return Act(
-        "glance" if not due and sentence.has("glance") else kind,
-        sentence.quote(at),
-        due,
-        round(confidence, 2),
-    )
+        return _OPTIONAL
+    confidence = _CONFIDENCE_BY_CUE[cue_name]
+    if due:
+        confidence += _DEADLINE_BONUS
+    elif likelihood(sentence, cue_name) < _UNLIKELY:
+        confidence -= _UNLIKELY_PENALTY
+    if cue_name == "question":
+        confidence -= _doubt_about_question(sentence, length)
+    return confidence
+
+
+def _doubt_about_question(sentence: Sentence, length: int) -> float:
+    """What a question loses by standing in a long mail, and by being put to nobody."""
+    doubt = 0.0
+    if length > _SHORT_MAIL:
+        doubt += _MUSING_PENALTY
+    # The unspaced languages leave "you" out as a matter of course.
+    is_impersonal = sentence.cues.spaced and not sentence.has("you")
+    if is_impersonal and (length > _VERY_SHORT_MAIL or not sentence.has("question")):
+        doubt += _IMPERSONAL_PENALTY
+    return doubt

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from hermes_proactive.model.acts import ActKind, Origin
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.letters import Act, Letter
 from hermes_proactive.model.loops import Loop
 from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.rules.reading.acts import PROMISES
-from hermes_proactive.rules.reading.dates import Setting
 from hermes_proactive.rules.reading.deadlines import undated
 from hermes_proactive.rules.reading.origin import bare_subject
+from hermes_proactive.rules.reading.setting import Setting
 from hermes_proactive.rules.reading.turn import Matter, Turn, same_thing, says, topic
 
 _WORTH_LISTING, _DOUBTFUL, _SURE = 0.45, 0.65, 0.8
@@ -26,7 +27,7 @@ def fold(letters: Sequence[Letter], owner: Owner) -> list[Loop]:
         unique.values(),
         key=lambda one: (one.envelope.sent_at, len(one.envelope.parents), one.envelope.message_id),
     )
-    written = [letter.envelope for letter in ordered if letter.origin == "person"]
+    written = [letter.envelope for letter in ordered if letter.origin == Origin.PERSON]
     selves = {
         person
         for one in written
@@ -35,9 +36,9 @@ def fold(letters: Sequence[Letter], owner: Owner) -> list[Loop]:
     }
     matters: list[Matter] = []
     for letter in ordered:
-        if letter.origin == "bounce":
+        if letter.origin == Origin.BOUNCE:
             _bounce(letter, matters)
-        elif letter.origin == "person" and (letter.acts or matters):
+        elif letter.origin == Origin.PERSON and (letter.acts or matters):
             turn = Turn(letter, owner, [*selves, *map(Address, owner.addresses)])
             if turn.others or not turn.mine:  # not a note to self
                 _play(turn, matters)
@@ -182,7 +183,7 @@ def _promises(turn: Turn, debts: list[Matter]) -> list[Act]:
         sure = day[0].kind == "redate" or "ask_when" in kinds
         return [replace(day[0], confidence=_SURE if sure else _DOUBTFUL)] * (sure or plain_reply)
     asked = any(not debt.committed and (debt.act.kind == "ask" or debt.due) for debt in debts)
-    return [Act("intent", confidence=_DOUBTFUL)] * bool(
+    return [Act(ActKind.INTENT, confidence=_DOUBTFUL)] * bool(
         asked and plain_reply and turn.all("agree") and not turn.letter.encloses
     )
 
@@ -352,6 +353,6 @@ def _ask(turn: Turn, debts: list[Matter], matters: list[Matter]) -> None:
         if any(
             debt.proposed for debt in debts
         ):  # asking for more time wants a yes, and sets no deadline
-            best = replace(best, kind="question", due=None)
+            best = replace(best, kind=ActKind.QUESTION, due=None)
         matters.append(matter := turn.open("waiting" if turn.mine else "reply_owed", best))
         matter.due = best.due

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from hermes_proactive.model.acts import ActKind
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.letters import Act, Letter
@@ -78,8 +79,9 @@ def topic(act: Act) -> set[str]:
         text = text[: phrase.start].ljust(phrase.end) + text[phrase.end :]
     for cue in ("ask", "commit", "redate", "chase", "stall", "remains", "stock"):
         text = cues[cue].sub(" ", text)
-    words = re.findall(r"[a-z]{4,}|(?<![가-힣])[가-힣]{2}", text) + re.findall(
-        "(?=([一-鿿]{2}))", text
+    # Latin words, the first two syllables of Korean ones, and each pair of Chinese characters.
+    words = re.findall(r"[a-z]{4,}|(?<![\uac00-\ud7a3])[\uac00-\ud7a3]{2}", text) + re.findall(
+        r"(?=([\u4e00-\u9fff]{2}))", text
     )
     return {word[:5] for word in words if word not in cues.common}
 
@@ -118,11 +120,11 @@ class Turn:
         """A task is a promise if it is the sender's own, and a request if it is for someone else in the thread."""
         if act.kind != "task":
             return act
-        if act.to[0] in ("me", "moi") or people.named(
+        if people.is_myself(act.to[0]) or people.named(
             act.to, selves if self.mine else [self.sender]
         ):
-            return replace(act, kind="promise", to=())
-        return replace(act, kind="ask") if self.named(act) else act
+            return replace(act, kind=ActKind.PROMISE, to=())
+        return replace(act, kind=ActKind.ASK) if self.named(act) else act
 
     def all(self, *kinds: str) -> list[Act]:
         return [act for kind in kinds for act in self.letter.acts if act.kind == kind]
