@@ -99,7 +99,7 @@ class Stage:
             return Receipt(Outcome.NOT_SENT, reason="refused")
 
         store = self.runtime.store
-        message = store.outbox.in_state("claimed")[-1].message
+        message = store.outbox.in_state(Outcome.CLAIMED)[-1].message
         items = []
         for entry in message.entries:
             item = store.items.get(entry.item)
