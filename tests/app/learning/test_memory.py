@@ -15,7 +15,7 @@ from hermes_proactive.app.learning import passes, projection
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.world.removal import remove_source
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.learning import Birthday, MonthDay
+from hermes_proactive.model.learning import Birthday, ClaimState, MonthDay
 from hermes_proactive.model.people import Address
 from tests.support.hermes import real_hermes
 from tests.support.mail import ME, raw_mail
@@ -129,7 +129,7 @@ def test_the_entry_holds_whole_kept_facts_within_its_limit(tmp_path):
                 person=person,
                 day=MonthDay(3, 9),
                 seen_at=at,
-                state="kept",
+                state=ClaimState.KEPT,
                 decided_at=at,
             )
             Study.of(runtime).save(fact)
