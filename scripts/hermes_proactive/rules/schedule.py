@@ -104,7 +104,7 @@ class Schedule:
         return max(self._both_readings(day, hours.end))
 
     def _both_readings(self, day: date, clock: time) -> tuple[datetime, datetime]:
-        """A clock change gives a time two readings. Quiet hours take the one that lengthens them."""
+        """Of a time's two readings at a clock change, quiet hours take the one that adds."""
         first = self.at(day, clock.replace(fold=0))
         second = self.at(day, clock.replace(fold=1))
         return first, second

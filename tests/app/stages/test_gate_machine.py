@@ -1,4 +1,7 @@
-"""Whatever happens in whatever order: never twice, never in quiet hours, never over budget, never after closing."""
+"""The gate and the outbox, whatever happens in whatever order.
+
+Nothing is said twice, in quiet hours, over budget or after it was closed.
+"""
 
 from collections import Counter
 from contextlib import ExitStack, suppress

@@ -1,4 +1,4 @@
-"""The world model on real files: identity, deletion, shadow, retention and the commands that show it."""
+"""The world model on real files: identity, deletion, shadow, retention and its commands."""
 
 import json
 import shutil
@@ -8,7 +8,10 @@ import pytest
 
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.app.mode import activate
+from hermes_proactive.app.world.sources import failure_of
+from hermes_proactive.app.world.view import open_items
 from hermes_proactive.jobs import run_job
+from hermes_proactive.model.errors import Problem
 from hermes_proactive.rules.schedule import DAY
 from tests.support.mail import ME, NOW, ics, mbox, raw_mail, vevent
 from tests.support.profile import Profile, run_cli
@@ -177,3 +180,31 @@ def test_scan_lists_mail_and_calendar_and_counts_what_it_cannot_read(tmp_path):
         ("conflict", ["a", "b"], "2027-03-02T10:00:00+01:00"),
     ]
     assert "broken.ics" in result.stderr
+
+
+def test_opening_a_profile_and_listing_its_items_writes_nothing(profile):
+    profile.maildir.add(raw_mail("ask", TODAY))
+    synced(profile)
+    update_settings(profile.home.config, {"nudges_per_day": 1})
+    with profile.runtime() as runtime:
+        store = runtime.store
+        assert runtime.settings.nudges_per_day == 1
+        assert len(open_items(store, runtime.schedule, profile.now)) == 1
+        assert open_items(store, runtime.schedule, profile.now + 90 * DAY) == []
+        assert len(store.items.open()) == 1
+        assert store.last_good_settings.get().nudges_per_day != 1
+
+
+def test_a_job_remembers_the_settings_to_fall_back_on(profile):
+    update_settings(profile.home.config, {"nudges_per_day": 1})
+    synced(profile)
+    profile.home.config.write_text("{")
+    with profile.runtime() as runtime:
+        assert runtime.settings_problem
+        assert runtime.settings.nudges_per_day == 1
+
+
+def test_a_failure_is_worded_in_the_owners_language():
+    problem = Problem("unexpected-in_source", error="KeyError")
+    failure = failure_of(problem, "fr")
+    assert (failure.code, failure.cause) == ("unexpected", "La lecture a échoué (KeyError).")

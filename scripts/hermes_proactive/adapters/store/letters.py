@@ -7,8 +7,10 @@ from math import inf
 
 from hermes_proactive.adapters.store.database import Database, moment
 from hermes_proactive.adapters.store.table import Table
+from hermes_proactive.adapters.store.threads import StoredThreadIndex
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.observations import Copy, StoredLetter
+from hermes_proactive.rules.situations.threading import Placement, place
 
 _FINISHED_THREADS = """
 SELECT id FROM threads WHERE last_at < ? AND NOT EXISTS (
@@ -41,15 +43,12 @@ class Refs:
 
 
 class Letters:
-    """A letter's row is a keyed hash of its Message-ID.
-
-    The table `links` gives the thread of every Message-ID that was seen or referred to, so two
-    replies meet even when the mail that they answer was never read.
-    """
+    """The stored letters. A letter's row is a keyed hash of its Message-ID."""
 
     def __init__(self, database: Database) -> None:
         self._db = database
         self._refs = Refs(database)
+        self._threads = StoredThreadIndex(database)
         self._table = Table(database, "letters", StoredLetter)
 
     def get(self, message_id: str) -> StoredLetter | None:
@@ -93,21 +92,18 @@ class Letters:
         """Threads with no later mail, whose items were all closed before a time."""
         return self._db.column(_FINISHED_THREADS, quiet_since, closed_before)
 
-    def add(self, letter: Letter, copy: Copy) -> tuple[int, list[int]]:
-        """Store a letter, or one more copy of it.
-
-        Returns its thread, and the threads that it showed to be the same one, which are gone.
-        """
+    def add(self, letter: Letter, copy: Copy) -> Placement:
+        """Store a letter in its thread, or one more copy of it."""
         envelope = letter.envelope
         row = self._row(envelope.message_id)
-        related = {self._row(parent) for parent in envelope.parents}
-        thread, merged = self._join({row, *related}, envelope.sent_at.timestamp())
+        placement = place(envelope, self._threads)
+        self._threads.extend(placement.thread, envelope.sent_at)
         stored = self._table.get(row) or StoredLetter(letter=letter, copies=())
         others = _copies_without(stored, copy.source, copy.ref)
         stored = replace(stored, copies=(*others, copy))
-        self._table.put(row, stored, thread=thread, at=envelope.sent_at)
+        self._table.put(row, stored, thread=placement.thread, at=envelope.sent_at)
         self._refs.add(copy.source, copy.ref, row)
-        return thread, merged
+        return placement
 
     def rewrite(self, stored: StoredLetter) -> int:
         """Replace a letter that is stored already, and return its thread."""
@@ -152,39 +148,6 @@ class Letters:
 
     def _thread_of(self, row: str) -> int:
         return int(self._db.value("SELECT thread FROM letters WHERE id = ?", row))
-
-    def _join(self, rows: set[str], at: float) -> tuple[int, list[int]]:
-        """Put Message-IDs into one thread. Where they are in several, the oldest survives."""
-        threads = set()
-        unlinked = []
-        for row in rows:
-            linked = self._db.value("SELECT thread FROM links WHERE id = ?", row)
-            if linked is None:
-                unlinked.append(row)
-            else:
-                threads.add(linked)
-        if not threads:
-            added = self._db.execute("INSERT INTO threads (last_at) VALUES (?)", at)
-            threads.add(added.lastrowid)
-
-        thread, *merged = sorted(threads)
-        for other in merged:
-            self._merge(other, into=thread)
-        self._extend(thread, at)
-        for row in unlinked:
-            self._db.execute("INSERT INTO links VALUES (?, ?)", row, thread)
-        return thread, merged
-
-    def _merge(self, thread: int, *, into: int) -> None:
-        self._extend(into, self._db.value("SELECT last_at FROM threads WHERE id = ?", thread))
-        self._db.execute("UPDATE links SET thread = ? WHERE thread = ?", into, thread)
-        self._db.execute("UPDATE letters SET thread = ? WHERE thread = ?", into, thread)
-        self._db.execute("DELETE FROM threads WHERE id = ?", thread)
-
-    def _extend(self, thread: int, at: float) -> None:
-        """Note that a thread has mail as late as `at`."""
-        sql = "UPDATE threads SET last_at = ? WHERE id = ? AND last_at < ?"
-        self._db.execute(sql, at, thread, at)
 
 
 def _copies_without(stored: StoredLetter, source: str, ref: str) -> tuple[Copy, ...]:

@@ -1,4 +1,4 @@
-"""Record presence."""
+"""The snapshot job: record presence."""
 
 from hermes_proactive.adapters.desktop.probe import probe
 from hermes_proactive.app.presence.recording import record

@@ -1,1 +1,4 @@
-"""Keeps the stored world model in step with what sources show. Every function here runs inside a transaction."""
+"""Keeps the stored world model in step with what the sources show.
+
+Whatever writes here runs inside a transaction.
+"""

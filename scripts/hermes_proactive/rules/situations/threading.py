@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from hermes_proactive.model.letters import Letter
@@ -13,8 +14,8 @@ class ThreadIndex(Protocol):
 
     def thread_of(self, message_id: str) -> int | None: ...
 
-    def new_thread(self) -> int:
-        """A number that is higher than that of every earlier thread."""
+    def new_thread(self, sent_at: datetime) -> int:
+        """Begin a thread for a mail. Its number is higher than that of every earlier one."""
 
     def link(self, message_id: str, thread: int) -> None: ...
 
@@ -38,7 +39,7 @@ def place(envelope: Envelope, index: ThreadIndex) -> Placement:
             known.add(found)
 
     if not known:
-        known.add(index.new_thread())
+        known.add(index.new_thread(envelope.sent_at))
     oldest, *absorbed = sorted(known)
     for thread in absorbed:
         index.merge(thread, into=oldest)
@@ -79,7 +80,7 @@ class _MemoryIndex:
             thread = merged_into[thread]
         return thread
 
-    def new_thread(self) -> int:
+    def new_thread(self, sent_at: datetime) -> int:
         thread = len(self._merged_into)
         self._merged_into.append(thread)
         return thread
