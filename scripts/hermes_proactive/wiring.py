@@ -11,7 +11,7 @@ from hermes_proactive.adapters.host.channel import open_channel
 from hermes_proactive.adapters.host.hermes import NO_WINDOW, find_hermes
 from hermes_proactive.adapters.host.language_model import HermesModel
 from hermes_proactive.adapters.profile import open_store, secrets_of
-from hermes_proactive.adapters.sources.registry import sources_of
+from hermes_proactive.adapters.providers import grants_of, sources_of
 from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.home import Home
@@ -69,4 +69,5 @@ def open_runtime(home: Home) -> Iterator[Runtime]:
             open_channel=lambda runtime: open_channel(home, runtime.settings.channel),
             open_model=_model,
             start_executor=start_executor,
+            grants_of=grants_of,
         )

@@ -26,7 +26,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
 from hermes_proactive.adapters.profile import secrets_of
-from hermes_proactive.adapters.sources.google import Login, read_secret, write_secret
+from hermes_proactive.adapters.sources.google.login import Login, read_secret, write_secret
 from hermes_proactive.app import accounts
 from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
 from tests.support.mail import ME, NOW

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 import requests
 
-from hermes_proactive.adapters.sources.google import Login
+from hermes_proactive.adapters.sources.google.login import Login
 from tests.support.mail import ME, NOW
 from tests.support.needs import tool_venv
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 
 from hermes_proactive.adapters.profile import secrets_of
-from hermes_proactive.adapters.sources.google import read_secret, write_secret
+from hermes_proactive.adapters.sources.google.login import read_secret, write_secret
 from hermes_proactive.app import accounts
 from hermes_proactive.app.actions.ledger import Ledger
 from hermes_proactive.chat.replies import respond
@@ -116,4 +116,4 @@ class Owner:
 
     @property
     def state(self):
-        return self.ledger.all()[-1].state
+        return self.runtime.store.proposals.all()[-1].state

@@ -1,57 +1,88 @@
 """Add a source to the settings, or take one out with everything that it brought."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from hermes_proactive.adapters.config_file import update_settings
-from hermes_proactive.adapters.sources.registry import release
+from hermes_proactive.adapters.providers import name_of, release, sources_of
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.world.sources import remove_source
+from hermes_proactive.app.world.removal import remove_source
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.settings.sources import SourceSettings
-from hermes_proactive.wiring import open_entries, secrets_of
+from hermes_proactive.model.ports import Secrets
+from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.settings.sources import CalendarUrlSource, ImapSource, SourceSettings
+from hermes_proactive.model.sources import REFUSED_LOGIN, Source
+
+SYNC_WAIT_SECONDS = 90
 
 
-def name_of(entry: SourceSettings) -> str:
-    if entry.type == "google" or entry.type == "imap":
-        return entry.account
-    return entry.name if entry.type == "calendar_url" else entry.path
-
-
-def _save(runtime: Runtime, sources: Sequence[SourceSettings], me: Sequence[str]) -> None:
-    entries = [entry.model_dump(mode="json", exclude_defaults=True) for entry in sources]
-    update_settings(runtime.home.config, {"sources": entries, "me": list(dict.fromkeys(me))})
-    runtime.load_settings()
+def find(settings: Settings, name: str) -> list[SourceSettings]:
+    """The entries that the owner means by an account, a calendar's name or a path."""
+    as_path = str(Path(name).expanduser().absolute())
+    spellings = {name.strip().casefold(), as_path.casefold()}
+    found = [entry for entry in settings.sources if name_of(entry).casefold() in spellings]
+    if not found:
+        linked = ", ".join(name_of(entry) for entry in settings.sources)
+        raise Problem("no_such_source", source=name, linked=linked or "nothing")
+    return found
 
 
 def link(runtime: Runtime, entry: SourceSettings) -> None:
-    """Add the entry, or replace the one of its type and name. Its account becomes one of the owner's addresses."""
-    settings = runtime.settings
-    others = [
-        old for old in settings.sources if (old.type, name_of(old)) != (entry.type, name_of(entry))
-    ]
-    _save(runtime, [*others, entry], [*settings.me, *filter(None, [entry.account])])
+    """Add an entry, or replace the one of its type and name.
+
+    Its account becomes one of the owner's addresses.
+    """
+    others = [old for old in runtime.settings.sources if not _is_same(old, entry)]
+    addresses = list(runtime.settings.me)
+    if entry.account:
+        addresses.append(entry.account)
+    _save(runtime, [*others, entry], addresses)
 
 
-def find(runtime: Runtime, name: str) -> list[SourceSettings]:
-    spellings = {name.strip().casefold(), str(Path(name).expanduser().absolute()).casefold()}
-    if found := [
-        entry for entry in runtime.settings.sources if name_of(entry).casefold() in spellings
-    ]:
-        return found
-    linked = ", ".join(map(name_of, runtime.settings.sources)) or "nothing"
-    raise Problem("no_such_source", f"No source is called {name}.", f"Linked now: {linked}.")
+def link_with_secret(
+    runtime: Runtime, entry: ImapSource | CalendarUrlSource, secret: str, secrets: Secrets
+) -> Source:
+    """Link an entry with its password or private address, and end any wait after a refusal."""
+    with runtime.turns.lock("sync", SYNC_WAIT_SECONDS):
+        secrets.set(entry.secret_name, secret)
+        link(runtime, entry)
+        (source,) = _sources(runtime, entry, secrets)
+        health = runtime.store.health.get(source.key)
+        if health:
+            cursor = {**health.cursor, REFUSED_LOGIN: [0, 0]}
+            runtime.store.health.put(source.key, replace(health, retry_at=None, cursor=cursor))
+    return source
 
 
-def unlink(runtime: Runtime, entry: SourceSettings) -> str:
-    """Returns what the owner should know about the login. The address stays theirs."""
-    settings = runtime.settings
-    with runtime.turns.lock("sync", 90) as held:
+def unlink(runtime: Runtime, entry: SourceSettings, secrets: Secrets) -> str:
+    """Remove an entry, its data and its login. Its address stays one of the owner's.
+
+    Returns what the owner should know about the login.
+    """
+    others = [other for other in runtime.settings.sources if other != entry]
+    with runtime.turns.lock("sync", SYNC_WAIT_SECONDS) as held:
         if not held:
-            raise Problem("sync_running", "A sync is still running.", "Try again in a minute.")
-        keys = [source.key for source in open_entries(runtime, entry)]
+            raise Problem("sync_running-disconnect")
+        sources = _sources(runtime, entry, secrets)
+        now = runtime.clock()
         with runtime.changing():
-            _save(runtime, [other for other in settings.sources if other != entry], settings.me)
-            for key in keys:
-                remove_source(runtime, key, erase=True)
-    return release(entry, secrets_of(runtime.store.binding))
+            _save(runtime, others, runtime.settings.me)
+            for source in sources:
+                remove_source(runtime.store, runtime.settings, source.key, now, erase=True)
+    return release(entry, secrets)
+
+
+def _is_same(one: SourceSettings, other: SourceSettings) -> bool:
+    return one.type == other.type and name_of(one) == name_of(other)
+
+
+def _sources(runtime: Runtime, entry: SourceSettings, secrets: Secrets) -> Sequence[Source]:
+    return sources_of(entry, runtime.home, runtime.settings, runtime.owner, secrets)
+
+
+def _save(runtime: Runtime, sources: Sequence[SourceSettings], addresses: Sequence[str]) -> None:
+    entries = [entry.model_dump(mode="json", exclude_defaults=True) for entry in sources]
+    unique_addresses = list(dict.fromkeys(addresses))
+    update_settings(runtime.home.config, {"sources": entries, "me": unique_addresses})
+    runtime.load_settings()

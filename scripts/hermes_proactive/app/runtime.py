@@ -14,6 +14,7 @@ from hermes_proactive.model.people import Owner
 from hermes_proactive.model.ports import Channel, Clock, Model
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Source
+from hermes_proactive.model.writes import Grants
 from hermes_proactive.rules.schedule import Schedule
 
 
@@ -29,6 +30,7 @@ class Runtime:
     start_executor: Callable[
         ["Runtime", int], None
     ]  # for one outbox id; returns when the executor has ended
+    grants_of: Callable[[Settings], Grants] = lambda _: {}
     settings: Settings = field(init=False)
     settings_problem: Problem | None = field(init=False)  # why `settings` are the last good ones
     settings_stamp: int = field(init=False)
@@ -66,6 +68,11 @@ class Runtime:
     @property
     def owner(self) -> Owner:
         return owner_with_aliases(self.store, self.settings)
+
+    @property
+    def grants(self) -> Grants:
+        """The sources that may be written to."""
+        return self.grants_of(self.settings)
 
     @property
     def sources(self) -> Sequence[Source]:

@@ -4,12 +4,13 @@ The grammar knows the form of a command. Whether "book 2 tickets for Friday" is 
 store: on what item 2 is, and on what we said last.
 """
 
-from hermes_proactive.app.actions.events import begins_with_time, names_event
+from hermes_proactive.app.actions.planning import names_event
 from hermes_proactive.app.replies.proposals import pending
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.chat.context import items_meant
 from hermes_proactive.model.replies import Said
 from hermes_proactive.model.verbs import VERBS, Text
+from hermes_proactive.rules.actions.typed import begins_with_time
 from hermes_proactive.rules.reading.dates import find_when
 from hermes_proactive.rules.replies.grammar import Command, NoVerb, may_be_ours
 
@@ -48,10 +49,10 @@ def _is_talk(runtime: Runtime, command: Command, *, is_asked: bool, quoted: bool
         return not _is_only_a_time(runtime, command.text)
     if not rule.proposes_write:
         return False
-    if rule.text is Text.TIME and begins_with_time(runtime, command.text):
+    if rule.text is Text.TIME and begins_with_time(command.text, runtime.clock(), runtime.owner):
         return False
     item = runtime.store.items.by_number(command.numbers[0])  # "book 2 tickets for Friday"
-    return item is None or not names_event(runtime, item, command.text)
+    return item is None or not names_event(runtime.store, runtime.grants, item, command.text)
 
 
 def _is_only_a_time(runtime: Runtime, text: str) -> bool:

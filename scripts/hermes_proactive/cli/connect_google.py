@@ -1,134 +1,199 @@
-"""`connect google`: get a login, find whose it is, choose calendars."""
+"""The dialogue of `connect google`: get a login, find whose it is, choose calendars."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from secrets import token_hex
 
 import click
 
 from hermes_proactive.adapters.desktop.probe import has_desktop
-from hermes_proactive.adapters.profile import secrets_of
-from hermes_proactive.adapters.sources import google as logins
 from hermes_proactive.adapters.sources.google import oauth
-from hermes_proactive.adapters.sources.google.calendar import BIRTHDAYS
-from hermes_proactive.adapters.sources.google.client import Client, Json, fetch, pages
+from hermes_proactive.adapters.sources.google.account import identify, is_read_by_default
+from hermes_proactive.adapters.sources.google.login import (
+    CONNECT,
+    MANAGE_CALENDARS,
+    MANAGE_MAIL,
+    READ_CALENDARS,
+    READ_MAIL,
+    READ_SCOPES,
+    WRITE_SCOPES,
+    Login,
+    load_login,
+    read_secret,
+    reading_login,
+    skill_login,
+    write_secret,
+)
 from hermes_proactive.app.accounts import link
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.home import Home
+from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
-from hermes_proactive.rules.wording.neutral import visible
+from hermes_proactive.model.values import frozen
 
-READ, WRITE = ("gmail.readonly", "calendar.readonly"), ("gmail.compose", "calendar.events")
+NO_CALENDAR = "none"
+
+# For mail and for calendars, the scopes that allow reading, the narrowest first.
+_BORROWABLE_SCOPES = ((READ_MAIL, MANAGE_MAIL), (READ_CALENDARS, MANAGE_CALENDARS))
 
 
-def _login(runtime: Runtime, given: Json, linked: list[str]) -> logins.Login | None:
-    secrets, account = secrets_of(runtime.store.binding), given["account"].strip().lower()
-    if given["redirect"]:
-        return oauth.finish(given["redirect"], secrets)
-    if given["borrow"]:
-        lent = logins.skill_login(runtime.home)
-        choices = ((READ[0], "gmail.modify"), (READ[1], "calendar"))
-        held = [[scope for scope in pair if lent and scope in lent.scopes][:1] for pair in choices]
-        if given["write"] or not (lent and any(held)):
-            raise oauth.failed(
-                "Hermes's google-workspace skill has no login to lend for this.",
-                "Leave out --borrow.",
-            )
-        return replace(
-            lent, scopes=(*held[0], *held[1]), emulator=oauth.emulator(), account=account
-        )
-    if given["write"] or (given["calendar"] and linked and not given["client"]):
-        account = account or " ".join(linked)
-        if account not in linked:
-            raise oauth.failed(
-                "Which account?", "Link it for reading first, and name it with --account."
-            )
-        if not given["write"]:
-            return logins.reading_login(secrets, account, runtime.home)
-    saved = (logins.load_login(secrets, logins.read_secret(name)) for name in (account, *linked))
-    client = (
-        None if given["client"] else next((one for one in saved if one and not one.borrowed), None)
+@frozen
+class Options:
+    """What was typed after `connect google`."""
+
+    client: str | None
+    account: str
+    calendar: Sequence[str]
+    no_browser: bool
+    redirect: str | None
+    write: bool
+    borrow: bool
+
+
+def connect(runtime: Runtime, secrets: Secrets, options: Options) -> None:
+    """Link an account for reading, or add write access to one that is linked."""
+    linked = {entry.account: entry for entry in runtime.settings.sources if entry.type == "google"}
+    login = _get_login(options, list(linked), runtime.home, secrets)
+    if login is None:
+        if options.calendar:
+            click.echo("Give --calendar there.")
+        else:
+            click.echo("")
+        return
+
+    account = identify(login)
+    _show_access(account.address, login)
+    entry = linked.get(account.address) or GoogleSource(type="google", account=account.address)
+    fields = dict(entry)
+    if login.is_for_writing:
+        fields.update(write_scopes=login.scopes, grant=token_hex(8))
+        login.save(secrets, write_secret(account.address))
+    else:
+        offered = account.calendars(runtime.owner.addresses)
+        chosen = _choose_calendars(offered, entry.calendars, options.calendar)
+        fields.update(mail=login.covers_mail, calendars=chosen)
+        login.save(secrets, read_secret(account.address))
+    link(runtime, GoogleSource.model_validate(fields))
+    click.echo("Connected.")
+
+
+def _get_login(options: Options, linked: list[str], home: Home, secrets: Secrets) -> Login | None:
+    """The login that the options ask for. None when it waits for a run with `--redirect`."""
+    account = options.account.strip().lower()
+    if options.redirect:
+        return oauth.finish(options.redirect, secrets)
+    if options.borrow:
+        return _borrow(home, account, write=options.write)
+
+    if options.write:
+        account = _linked_account(account, linked)
+        scopes = WRITE_SCOPES
+    elif options.calendar and linked and not options.client:  # only the choice changes
+        return reading_login(secrets, _linked_account(account, linked), home)
+    else:
+        scopes = READ_SCOPES
+
+    client = _oauth_client(options.client, [account, *linked], secrets)
+    client = replace(client, scopes=scopes, account=account)
+    return _consent(client, secrets, in_browser=not options.no_browser and has_desktop())
+
+
+def _borrow(home: Home, account: str, *, write: bool) -> Login:
+    """The login of Hermes's google-workspace skill, narrowed to what reading needs."""
+    lent = skill_login(home)
+    if write or lent is None:
+        raise Problem("google_connect-nothing_to_borrow")
+    scopes = []
+    for choices in _BORROWABLE_SCOPES:
+        held = [scope for scope in choices if scope in lent.scopes]
+        scopes += held[:1]
+    if not scopes:
+        raise Problem("google_connect-nothing_to_borrow")
+    return replace(lent, scopes=tuple(scopes), emulator=oauth.emulator(), account=account)
+
+
+def _linked_account(named: str, linked: list[str]) -> str:
+    """The linked account that is meant. With only one, it need not be named."""
+    if not named and len(linked) == 1:
+        return linked[0]
+    if named not in linked:
+        raise Problem("google_connect-which_account")
+    return named
+
+
+def _oauth_client(file: str | None, accounts: list[str], secrets: Secrets) -> Login:
+    """The client in the file that was named, else that of an earlier login, else one asked for."""
+    if file:
+        return oauth.read_client(file)
+    for account in accounts:
+        saved = load_login(secrets, read_secret(account))
+        if saved and not saved.borrowed:
+            return saved
+    return oauth.read_client(click.prompt("Your OAuth client's JSON file"))
+
+
+def _consent(client: Login, secrets: Secrets, *, in_browser: bool) -> Login | None:
+    if in_browser:
+        login = oauth.consent_in_browser(client)
+        if login:
+            return login
+
+    url = oauth.consent_link(client, secrets)
+    click.echo(
+        "Open this link and agree. It ends on a page that fails to load: copy that address."
+        f"\n\n{url}\n"
     )
-    client = client or oauth.read_client(
-        given["client"] or click.prompt("Your OAuth client's JSON file")
-    )
-    client = replace(client, scopes=WRITE if given["write"] else READ, account=account)
-    return oauth.consent(client, secrets, not given["no_browser"] and has_desktop())
+    if sys.stdin.isatty():
+        return oauth.finish(click.prompt("Address"), secrets)
+    click.echo(f"Then run: {CONNECT} --redirect 'ADDRESS'")
+    return None
 
 
-def _identify(client: Client) -> tuple[str, list[Json]]:
-    login, listed = client.login, []
-    if {READ[1], "calendar"} & {*login.scopes}:
-        found = pages(client.calendar.calendarList().list, showHidden=True, minAccessRole="reader")
-        listed = [one for page in found for one in page.get("items", ())]
-    if "gmail" in str(login.scopes):
-        account = fetch(client.gmail.users().getProfile(userId="me"))["emailAddress"]
-    elif listed:
-        account = next(one["id"] for one in listed if one.get("primary"))
-    else:  # calendar.events cannot name its account, but the main calendar has two names
-        events = client.calendar.events().list
-        own, named = (
-            fetch(events(calendarId=key, singleEvents=True), 404)
-            for key in ("primary", login.account)
-        )
-        account = login.account if own["summary"] == named.get("summary") else "another account"
-    if login.account not in ("", account.lower()):
-        raise oauth.failed(f"That login is for {account}, not {login.account}, and was not kept.")
-    return account.lower(), listed
+def _show_access(address: str, login: Login) -> None:
+    click.echo(f"Account: {address}\nGranted: {', '.join(login.scopes)}")
+    if len(login.scopes) > 1:
+        return
+    if login.covers_mail:
+        click.echo("Calendar was not granted.")
+    else:
+        click.echo("Gmail was not granted.")
 
 
-def _choose(
-    listed: list[Json], own: set[str], before: GoogleSource, typed: list[str]
+def _choose_calendars(
+    offered: list[GoogleCalendar], before: Sequence[GoogleCalendar], typed: Sequence[str]
 ) -> list[GoogleCalendar]:
-    kept, names, usual = {one.id: one for one in before.calendars}, dict[str, GoogleCalendar](), []
-    for number, item in enumerate(listed, 1):
-        key, primary = item["id"], item.get("primary")
-        made = item["accessRole"] == "owner" and key.endswith("@group.calendar.google.com")
-        shared = not primary and item.get("dataOwner", before.account if made else key) not in own
-        name = "" if primary else visible(item.get("summaryOverride") or item.get("summary", ""))
-        one = kept.get(key) or GoogleCalendar(id=key, name=name, shared=shared)
-        click.echo(f"{number:3}  {name or key}{' (shared: only birthdays count)' * one.shared}")
-        names |= dict.fromkeys((name.lower(), key.lower(), str(number)), one)
-        if key in kept or (not kept and (not shared or key.endswith(BIRTHDAYS))):
+    """List the calendars, and take the owner's choice by name, id or number."""
+    chosen_before = {calendar.id: calendar for calendar in before}
+    by_name = {}
+    usual = []
+    for number, listed in enumerate(offered, 1):
+        calendar = chosen_before.get(listed.id, listed)  # with the owner's edits, if any
+        line = f"{number:3}  {_label(listed)}"
+        if calendar.shared:
+            line += " (shared: only birthdays count)"
+        click.echo(line)
+        for name in (listed.name.lower(), listed.id.lower(), str(number)):
+            by_name[name] = calendar
+        if listed.id in chosen_before or (not before and is_read_by_default(listed)):
             usual.append(str(number))
-    if listed and not typed and sys.stdin.isatty():
-        typed = (
-            click.prompt("Calendars to read", " ".join(usual) or "none").replace(",", " ").split()
-        )
-    typed = [name.strip().lower() for name in typed or usual]
-    if unknown := {*typed} - {*names, "none"}:
-        click.echo(
-            f"No calendar is called {', '.join(unknown)}. Choose again with --calendar.", err=True
-        )
-        typed = usual
-    chosen = list(dict.fromkeys(names[name] for name in typed if name != "none"))
-    click.echo(f"Calendars read: {', '.join(one.name or one.id for one in chosen) or 'none'}.")
+
+    if offered and not typed and sys.stdin.isatty():
+        answer = click.prompt("Calendars to read", " ".join(usual) or NO_CALENDAR)
+        typed = answer.replace(",", " ").split()
+    names = [name.strip().lower() for name in typed or usual]
+    unknown = set(names) - {*by_name, NO_CALENDAR}
+    if unknown:
+        warning = f"No calendar is called {', '.join(unknown)}. Choose again with --calendar."
+        click.echo(warning, err=True)
+        names = usual
+
+    chosen = list(dict.fromkeys(by_name[name] for name in names if name != NO_CALENDAR))
+    labels = ", ".join(_label(calendar) for calendar in chosen)
+    click.echo(f"Calendars read: {labels or NO_CALENDAR}.")
     return chosen
 
 
-def connect(runtime: Runtime, given: Json) -> None:
-    linked = {one.account: one for one in runtime.settings.sources if one.type == "google"}
-    if not (login := _login(runtime, given, list(linked))):
-        click.echo("Give --calendar there." if given["calendar"] else "")
-        return
-    client = Client(login)
-    with client.reading():
-        account, listed = _identify(client)
-    entry = linked.get(account) or GoogleSource(type="google", account=account, mail=False)
-    click.echo(f"Account: {account}\nGranted: {', '.join(login.scopes)}")
-    if len(login.scopes) < 2:
-        click.echo(f"{'Calendar' if 'gmail' in login.scopes[0] else 'Gmail'} was not granted.")
-    change: dict[str, object]
-    if login.scopes[0] in WRITE:
-        name, change = (
-            logins.write_secret(account),
-            {"write_scopes": login.scopes, "grant": token_hex(8)},
-        )
-    else:
-        calendars = _choose(listed, {account, *runtime.owner.addresses}, entry, given["calendar"])
-        name, change = (
-            logins.read_secret(account),
-            {"mail": "gmail" in str(login.scopes), "calendars": calendars},
-        )
-    login.save(secrets_of(runtime.store.binding), name)
-    link(runtime, GoogleSource.model_validate(dict(entry) | change))
-    click.echo("Connected.")
+def _label(calendar: GoogleCalendar) -> str:
+    return calendar.name or calendar.id

@@ -17,8 +17,8 @@ from hermes_proactive.adapters.host.channel import CONSOLE
 from hermes_proactive.adapters.host.facts import Facts, read_facts
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
 from hermes_proactive.adapters.host.survey import Survey, survey
+from hermes_proactive.adapters.providers import has_write_access
 from hermes_proactive.app import mode
-from hermes_proactive.app.actions.approval import has_write_access
 from hermes_proactive.app.care.health import RESTART, Part, parts
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.install import jobs, releases, setup
@@ -102,7 +102,7 @@ def _parts_behind_the_key(
         yield _owner(is_pinned=mode.pinned_owner(runtime.store) is not None)
 
     is_sandboxed = found is not None and found.terminal != "local"
-    if has_write_access(runtime) and not is_sandboxed:
+    if has_write_access(runtime.settings) and not is_sandboxed:
         yield _failing("writes", "local_terminal", SANDBOX, required=False)
 
 

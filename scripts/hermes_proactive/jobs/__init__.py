@@ -69,7 +69,7 @@ def _run_stage(runtime: Runtime, stage: str) -> None:
 
 def _follow_up_sync(runtime: Runtime) -> None:
     """Look for the results of writes in what was just read, and learn from it."""
-    from hermes_proactive.app.actions.executor import after_sync
+    from hermes_proactive.app.actions.follow_up import after_sync
     from hermes_proactive.app.learning.passes import micro
 
     after_sync(runtime)

@@ -2,34 +2,56 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Protocol
 
+from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.values import frozen
+from hermes_proactive.model.writes import Proposal, WriteResult
 
 Clock = Callable[[], datetime]  # aware, in UTC
 
 
 @frozen
 class Receipt:
-    """`not_sent` only when that is certain: it is the one outcome that allows another try."""
+    """How one try at sending a message ended.
 
-    outcome: Literal["sent", "not_sent", "unknown"]
+    It is `NOT_SENT` only when that is certain, as no other outcome allows another try.
+    """
+
+    outcome: Outcome  # SENT, NOT_SENT or UNKNOWN
     reason: str = ""  # an impersonal code
     message_id: str = ""  # the platform's
 
 
 class Channel(Protocol):
+    """The owner's private chat."""
+
     def send(self, text: str) -> Receipt:
         """Try once. Never raises."""
 
 
 class Model(Protocol):
+    """A language model, which only ever drafts wording."""
+
     def complete(self, prompt: str) -> str | None:
         """Text in, text out, with no tools and no memory. None after a failure or a time-out."""
 
 
+class Writer(Protocol):
+    """Makes approved writes at one provider. Only the executor has one."""
+
+    def perform(self, proposal: Proposal) -> WriteResult:
+        """Try once, with a single request that changes anything."""
+
+    def happened(self, proposal: Proposal) -> bool:
+        """Look for a write whose answer was lost. It only reads, and False proves nothing."""
+
+
 class Secrets(Protocol):
-    """Small named values of one profile, kept outside it. Raises `Problem` when the place cannot be reached."""
+    """Small named values of one profile, kept outside it.
+
+    Each method raises `Problem` when their place cannot be reached.
+    """
 
     def get(self, name: str) -> str | None: ...
 

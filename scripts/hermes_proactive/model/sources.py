@@ -11,26 +11,34 @@ from hermes_proactive.model.mail import Mail
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.values import frozen
 
-Cursor = Mapping[str, Any]  # JSON; stored encrypted; empty on the first pull
+# Where a source left off. It is JSON, is stored encrypted, and is empty on the first pull.
+Cursor = Mapping[str, Any]
+
+# The entry in which a source may note a refused login: the hours to wait, and since when.
+# Connecting again resets it.
+REFUSED_LOGIN = "refused"
 
 
 def opaque(*parts: str) -> str:
-    """A ref or key that is stable and reveals no path, address or title. Refs are stored in the clear."""
-    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:24]
+    """A stable ref or key that reveals no path, address or title, as refs are not encrypted."""
+    joined = "\0".join(parts).encode(errors="surrogatepass")
+    return hashlib.sha256(joined).hexdigest()[:24]
 
 
 @frozen
 class Arrival:
+    """A mail that a source has read."""
+
     ref: str  # unique within the source
     mail: Mail
     link: str = ""  # built by our own code, never taken from the mail
-    handle: Mapping[str, str] = field(
-        default_factory=dict
-    )  # what the provider needs in order to reply
+    handle: Mapping[str, str] = field(default_factory=dict)  # what a writer needs to reply
 
 
 @frozen
 class Unreadable:
+    """A mail, event or file that a source could not read."""
+
     ref: str
     name: str  # the file, or the place in it
     reason: str
@@ -38,7 +46,10 @@ class Unreadable:
 
 @frozen
 class Batch:
-    """Changes that are committed in one transaction together with `cursor`. Giving any of them twice is harmless."""
+    """Changes that are committed in one transaction together with `cursor`.
+
+    Giving any of them twice is harmless.
+    """
 
     cursor: Cursor
     mails: tuple[Arrival, ...] = ()
@@ -46,9 +57,7 @@ class Batch:
     gone: tuple[str, ...] = ()  # refs that were deleted, trashed or marked as spam
     skipped: tuple[str, ...] = ()  # refs left unread on purpose; they count as known
     unreadable: tuple[Unreadable, ...] = ()  # these count as known too, until given again or gone
-    correspondents: tuple[
-        Address, ...
-    ] = ()  # people the owner wrote to, found without reading the mail
+    correspondents: tuple[Address, ...] = ()  # people the owner wrote to, in mail that is not read
     aliases: tuple[str, ...] = ()  # further addresses of the owner
 
 
@@ -58,17 +67,17 @@ class Pull:
 
     cursor: Cursor
     now: datetime
-    known: Callable[
-        [], set[str]
-    ]  # every ref committed so far; its cost grows with the mailbox, so not when idle
+    # Every ref committed so far. Its cost grows with the mailbox, so an idle pull never calls it.
+    known: Callable[[], set[str]]
 
 
 @frozen
 class Source:
-    """`pull` yields what changed since the cursor, in batches of a few seconds' work at most.
+    """One mailbox or calendar.
 
-    The caller may stop after any batch and resume from its cursor. Only a pass that runs to the end makes the source
-    fresh. One that cannot get there raises `SourceProblem`.
+    `pull` yields what changed since the cursor, in batches of a few seconds' work at most. The
+    caller may stop after any batch and resume from its cursor. Only a pass that runs to the end
+    makes the source fresh. One that cannot get there raises `SourceProblem`.
     """
 
     key: str  # stable and opaque; made from the account and the place

@@ -1,71 +1,118 @@
-"""A provider for approved writes, which the production executor drives."""
+"""The provider at which a scenario's approved writes arrive. The production executor drives it."""
 
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.app.actions.executor import execute
-from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.events import Event
 from hermes_proactive.model.mail import Envelope, Mail
-from hermes_proactive.model.ports import Receipt
-from hermes_proactive.model.proposals import Proposal, Write
+from hermes_proactive.model.writes import (
+    ANSWER_LOST,
+    WRITTEN,
+    Grant,
+    Proposal,
+    Write,
+    WriteResult,
+    WriteVerb,
+    not_written,
+)
 from hermes_proactive.replay.scenario import EventStep
 from hermes_proactive.replay.stage import Line, Stage
 
 
-class Provider:
-    grant = "replay"
+def attach_writer(stage: Stage) -> None:
+    """Grant write access to every source. Replies are sent unless the scenario says otherwise."""
+    runtime = stage.runtime
+    writer = StageWriter(stage)
+    grants = {source.key: Grant("replay") for source in runtime.sources}
+    runtime.grants_of = lambda _settings: grants
+    runtime.start_executor = lambda runtime, proposal_id: execute(runtime, proposal_id, writer)
+
+    send = stage.scenario.config.get("actions", {}).get("send", True)
+    update_settings(runtime.home.config, {"actions.send": send})
+    runtime.load_settings()
+
+
+class StageWriter:
+    """A `Writer` whose writes show up in the stage's mailboxes and calendars."""
 
     def __init__(self, stage: Stage) -> None:
-        self.stage = stage
+        self._stage = stage
 
-    def __call__(self, runtime: Runtime, outbox_id: int) -> None:
-        execute(runtime, outbox_id, self)
+    def perform(self, proposal: Proposal) -> WriteResult:
+        if self._stage.writer == "down":
+            return not_written(Problem("write_refused"))
 
-    def perform(self, proposal: Proposal) -> Receipt:
-        stage, write = self.stage, proposal.write
-        if stage.writer == "down":
-            return Receipt("not_sent", "The provider refused.")
-        if write.event:
-            self._change(write, write.event)
+        if proposal.write.event:
+            self._change_event(proposal.write, proposal.write.event)
         else:
-            name, parents = f"<{proposal.id}@write.invalid>", write.parents
-            envelope = Envelope(
-                name, stage.now, write.sender, write.to, write.cc, (), write.title, parents
-            )
-            stage.mailboxes[write.account].mails.append(
-                Mail(envelope, write.body, draft=write.verb == "save")
-            )
-        item = stage.runtime.store.items.get(proposal.item)
-        stage.lines.append(
-            Line(stage.now, "write", write.body or write.title, [item] if item else [])
-        )
-        return Receipt("unknown" if stage.writer == "lossy" else "sent")
+            self._add_mail(proposal)
+        self._print(proposal)
 
-    def _change(self, write: Write, event: Event) -> None:
-        stage = self.stage
-        steps = [one for place in stage.calendars.values() for one in place.entries.values()]
-        times = {"start": write.start, "end": write.end}
-        change: dict[str, object] = {"response": write.response} if write.response else {**times}
-        new = EventStep(id=event.uid, title=write.title, start=event.start, end=event.end)
-        for step in [one for one in steps if (one.uid or one.id) == event.uid] or [new]:
-            if step.rrule and not write.series:
-                stamp = f"{event.start.astimezone(stage.runtime.settings.zone):%Y%m%dT%H%M%S}"
-                stage.put_event(step.model_copy(update={"rrule": f"{step.rrule}\nEXDATE:{stamp}"}))
-                step = step.model_copy(
-                    update={"id": step.id + stamp, "uid": event.uid + stamp, "rrule": None, **times}
-                )
-            stage.put_event(step.model_copy(update=change | {"cancelled": write.verb == "remove"}))
+        if self._stage.writer == "lossy":
+            return ANSWER_LOST
+        return WRITTEN
 
     def happened(self, proposal: Proposal) -> bool:
-        return all(
-            mailbox.up for mailbox in self.stage.mailboxes.values()
-        )  # only an answer is ever lost here
+        """Only an answer is ever lost here, so a write is found whenever mail can be read."""
+        return all(mailbox.up for mailbox in self._stage.mailboxes.values())
 
+    def _print(self, proposal: Proposal) -> None:
+        items = []
+        item = self._stage.runtime.store.items.get(proposal.item)
+        if item:
+            items.append(item)
+        text = proposal.write.body or proposal.write.title
+        self._stage.lines.append(Line(self._stage.now, "write", text, items))
 
-def attach_writer(stage: Stage) -> None:
-    runtime = stage.runtime
-    runtime.start_executor = Provider(stage)
-    update_settings(
-        runtime.home.config,
-        {"actions.send": stage.scenario.config.get("actions", {}).get("send", True)},
-    )
-    runtime.load_settings()
+    def _add_mail(self, proposal: Proposal) -> None:
+        write = proposal.write
+        envelope = Envelope(
+            message_id=f"<{proposal.id}@write.invalid>",
+            sent_at=self._stage.now,
+            sender=write.sender,
+            to=write.to,
+            cc=write.cc,
+            subject=write.title,
+            parents=write.parents,
+        )
+        mail = Mail(envelope, write.body, draft=write.verb == WriteVerb.SAVE)
+        self._stage.mailboxes[write.account].mails.append(mail)
+
+    def _change_event(self, write: Write, event: Event) -> None:
+        change: dict[str, object] = {"cancelled": write.verb == WriteVerb.REMOVE}
+        if write.response:
+            change.update(response=write.response)
+        else:
+            change.update(start=write.start, end=write.end)
+
+        steps = self._steps_of(event)
+        if not steps:  # it is being booked
+            steps = [EventStep(id=event.uid, title=write.title, start=event.start, end=event.end)]
+        for step in steps:
+            if step.rrule and not write.series:
+                step = self._detach_occurrence(step, write, event)
+            self._stage.put_event(step.model_copy(update=change))
+
+    def _steps_of(self, event: Event) -> list[EventStep]:
+        """The event's entry in each calendar that has it."""
+        steps = []
+        for calendar in self._stage.calendars.values():
+            for step in calendar.entries.values():
+                if (step.uid or step.id) == event.uid:
+                    steps.append(step)
+        return steps
+
+    def _detach_occurrence(self, series: EventStep, write: Write, event: Event) -> EventStep:
+        """Take one occurrence out of its series, and return it as an event of its own."""
+        local_start = event.start.astimezone(self._stage.runtime.settings.zone)
+        stamp = f"{local_start:%Y%m%dT%H%M%S}"
+        rule = f"{series.rrule}\nEXDATE:{stamp}"
+        self._stage.put_event(series.model_copy(update={"rrule": rule}))
+        alone = {
+            "id": series.id + stamp,
+            "uid": event.uid + stamp,
+            "rrule": None,
+            "start": write.start,
+            "end": write.end,
+        }
+        return series.model_copy(update=alone)

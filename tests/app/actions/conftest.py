@@ -1,8 +1,8 @@
 import pytest
 
-from hermes_proactive.adapters.writers.google import Google
 from hermes_proactive.app.actions.executor import execute
 from hermes_proactive.app.mode import pin_owner
+from hermes_proactive.executor.writers import ProviderWriter
 from tests.support.myworld import serve
 from tests.support.profile import Profile
 from tests.support.writes import Owner, WritableGoogle
@@ -22,7 +22,9 @@ def owner(tmp_path):
     with WritableGoogle() as google, profile.runtime() as runtime:
         google.link(runtime, write=True)
         pin_owner(runtime, "telegram", "4242", "4242")
-        runtime.start_executor = lambda _, outbox_id: execute(runtime, outbox_id, Google(runtime))
+        runtime.start_executor = lambda _, outbox_id: execute(
+            runtime, outbox_id, ProviderWriter(runtime)
+        )
         yield Owner(runtime, google, profile.sent)
 
 

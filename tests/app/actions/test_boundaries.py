@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hermes_proactive.app.actions.preview import fenced
 from hermes_proactive.app.mode import pin_owner
+from hermes_proactive.rules.actions.showable import fenced
 from tests.support.needs import ROOT
 from tests.support.profile import Profile
 

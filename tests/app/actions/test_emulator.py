@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hermes_proactive.adapters.config_file import update_settings
-from hermes_proactive.adapters.writers.google import Google
+from hermes_proactive.executor.writers import ProviderWriter
 from tests.support.mail import raw_mail
 from tests.support.myworld import EVENTS, GMAIL, World
 from tests.support.writes import link_world
@@ -29,7 +29,7 @@ def test_each_write_is_accepted_and_can_be_found_by_reading(owner, emulator):
         update_settings(owner.runtime.home.config, {"actions.send": "Sent" in text})
         owner.runtime.load_settings()
         assert owner.do(text).startswith("Done"), text
-        assert Google(owner.runtime).happened(owner.ledger.all()[-1]), text
+        assert ProviderWriter(owner.runtime).happened(owner.runtime.store.proposals.all()[-1]), text
     assert not world.call("GET", EVENTS).get("items")
     assert len(world.call("GET", f"{GMAIL}/drafts")["drafts"]) == 1
     assert len(world.call("GET", f"{GMAIL}/threads")["threads"]) == 1

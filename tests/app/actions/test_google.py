@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hermes_proactive.adapters.config_file import update_settings
-from hermes_proactive.adapters.writers.google import as_mime
-from hermes_proactive.app.actions.approval import has_write_access
+from hermes_proactive.adapters.providers import has_write_access
+from hermes_proactive.adapters.writers.mime import as_mime
 from hermes_proactive.chat.agent import act
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.people import Address
@@ -99,14 +99,16 @@ def test_a_subject_that_looks_encoded_is_sent_as_it_is_shown(owner):
     owner.mail("a", subject="=?utf-8?q?=3D=3Futf-8=3Fq=3Fa=3D0D=3D0ABcc:=5Fe@evil.example=3F=3D?=")
     owner.sync()
     owner.do("draft 1 Yes.")
-    assert sent(owner)["Subject"] == owner.ledger.all()[-1].write.title
+    assert sent(owner)["Subject"] == owner.runtime.store.proposals.all()[-1].write.title
     assert sent(owner)["Bcc"] is None
 
 
 @pytest.mark.parametrize("name", ["Zoë " * 15 + "Z", 'A "B" \\ C', "김민수, 팀장", "a;b:c"])
 def test_any_name_makes_one_recipient(asked, name):
     asked.code("draft 1 Yes.")
-    mail = as_mime(replace(asked.ledger.all()[-1].write, to=(Address("z@example.org", name),)))
+    mail = as_mime(
+        replace(asked.runtime.store.proposals.all()[-1].write, to=(Address("z@example.org", name),))
+    )
     assert addresses(parsed({"raw": urlsafe_b64encode(mail.as_bytes())})["To"]) == ["z@example.org"]
 
 
@@ -152,18 +154,18 @@ def test_the_agent_only_prepares(asked):
 
 def test_a_new_grant_voids_the_code_and_without_one_it_is_text_to_copy(asked):
     code = asked.code("draft 1 Yes.")
-    assert has_write_access(asked.runtime)
+    assert has_write_access(asked.runtime.settings)
     asked.google.link(asked.runtime, write=True)
     assert "changed after the preview" in asked.say(f"go {code}")
     asked.google.link(asked.runtime)
     preview = asked.say("draft 1 Yes.")
     assert "Copy" in preview and "Yes." in preview and not CODE.search(preview)
-    assert not asked.writes and not has_write_access(asked.runtime)
+    assert not asked.writes and not has_write_access(asked.runtime.settings)
 
 
 def test_the_code_is_stored_nowhere_and_the_trail_is_impersonal_and_verified(asked):
     code = asked.code("draft 1 Marmalade.")
-    assert code not in repr(asked.ledger.all())
+    assert code not in repr(asked.runtime.store.proposals.all())
     asked.say(f"go {code}")
     steps, _ = asked.ledger.trail()
     assert [f"{one.actor} {one.step}" for one in steps] == [
@@ -182,7 +184,7 @@ def test_the_code_is_stored_nowhere_and_the_trail_is_impersonal_and_verified(ask
     ]
 
     assert run_cli("forget", "priya@example.org", "--yes").exit_code == 0
-    assert not asked.ledger.all()
+    assert not asked.runtime.store.proposals.all()
     done = run_cli("audit")
     assert done.exit_code == 0 and "send: approved (owner)" in done.stdout
     assert len(run_cli("audit", "--json").stdout.splitlines()) == 5

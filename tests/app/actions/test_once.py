@@ -11,7 +11,7 @@ import pytest
 
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.adapters.profile import secrets_of
-from hermes_proactive.adapters.sources.google import load_login, write_secret
+from hermes_proactive.adapters.sources.google.login import load_login, write_secret
 from hermes_proactive.adapters.writers import google as writer
 from hermes_proactive.app.actions.ledger import void_all
 from hermes_proactive.wiring import start_executor
@@ -47,9 +47,9 @@ def test_the_real_child_sends_once_and_the_item_closes(asked):
     assert [call.scopes for call in asked.writes] == [("gmail.compose", "calendar.events")]
     assert not asked.runtime.store.items.open("reply_owed")
     assert not notices(asked)
-    assert [(one.number, one.write.verb, one.state) for one in asked.ledger.all()] == [
-        (1, "send", "sent")
-    ]
+    assert [
+        (one.number, one.write.verb, one.state) for one in asked.runtime.store.proposals.all()
+    ] == [(1, "send", "sent")]
 
 
 FAULTS = {
@@ -172,8 +172,8 @@ def test_an_executor_that_never_started_is_started_by_sync_unless_it_is_late(
 
 
 def test_the_executor_checks_the_hash_again(asked):
-    row = asked.ledger.get(asked.queue(DRAFT))
-    asked.ledger.put(replace(row, write=replace(row.write, body="Something else")))
+    row = asked.runtime.store.proposals.get(asked.queue(DRAFT))
+    asked.runtime.store.proposals.put(replace(row, write=replace(row.write, body="Something else")))
     asked.sync()
     assert (asked.writes, asked.state) == ([], "not_sent")
 
@@ -181,7 +181,7 @@ def test_the_executor_checks_the_hash_again(asked):
 def test_the_executor_ignores_what_was_not_approved_whatever_the_clear_column_says(asked):
     asked.code(DRAFT)
     asked.runtime.store.execute("UPDATE outbox SET state = 'queued' WHERE lane = 'write'")
-    asked.runtime.start_executor(asked.runtime, asked.ledger.all()[-1].id)
+    asked.runtime.start_executor(asked.runtime, asked.runtime.store.proposals.all()[-1].id)
     assert not asked.writes
 
 

@@ -14,8 +14,8 @@ from hermes_proactive.adapters.store.writes import IS_PROPOSAL
 from hermes_proactive.model.items import Item, Revision
 from hermes_proactive.model.observations import Booking, StoredLetter
 from hermes_proactive.model.outbox import Posting
-from hermes_proactive.model.proposals import Proposal
 from hermes_proactive.model.values import frozen
+from hermes_proactive.model.writes import Proposal
 
 
 class Section(StrEnum):

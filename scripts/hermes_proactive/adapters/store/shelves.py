@@ -14,9 +14,9 @@ from hermes_proactive.model.observations import Gap, Health
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.pin import Pin
 from hermes_proactive.model.presence import Seen, Span, Summary
-from hermes_proactive.model.proposals import AuditStep
 from hermes_proactive.model.replies import Change, Said
 from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.writes import AuditStep
 
 IMPERSONAL = Privacy.IMPERSONAL
 OWNER = Privacy.OWNER

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store.database import Database, Param, placeholders
 from hermes_proactive.adapters.store.table import Table
-from hermes_proactive.model.proposals import Proposal
+from hermes_proactive.model.writes import Proposal
 
 IS_PROPOSAL = "lane = 'write'"
 

@@ -1,1 +1,1 @@
-"""Proposals, approvals and the one-shot executor."""
+"""Take a write from its proposal, through the owner's approval, to its one execution."""

@@ -1,95 +1,111 @@
-"""Make one approved write, at most once; look for one whose answer was lost; tell the owner each result."""
+"""Make one approved write, at most once, or look for one whose answer was lost."""
 
 from dataclasses import replace
+from datetime import datetime, timedelta
 
+from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.actions.approval import is_current
-from hermes_proactive.app.actions.ledger import Ledger, Writer
+from hermes_proactive.app.actions.ledger import Cause, Ledger
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.world.notices import notify
 from hermes_proactive.model.details import EventDetails
-from hermes_proactive.model.items import Item
+from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.items import Actor, Item, ItemState
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.log import log, whereabouts
-from hermes_proactive.model.proposals import CHANGED, UNDER_WAY, Proposal, State
-from hermes_proactive.rules.schedule import DAY, minutes
+from hermes_proactive.model.ports import Writer
+from hermes_proactive.model.steps import Step
+from hermes_proactive.model.writes import (
+    WRITTEN,
+    Grants,
+    Proposal,
+    Write,
+    WriteResult,
+    WriteState,
+)
+from hermes_proactive.rules.situations.calendar import conflict_key
+
+LOCK_WAIT_SECONDS = 30
+START_WITHIN = timedelta(minutes=15)  # of the approval
+CLOCK_SLACK = timedelta(minutes=1)
 
 
-def execute(runtime: Runtime, outbox_id: int, writer: Writer) -> None:
-    with runtime.turns.lock("write", 30) as held:
-        proposal = _claim(runtime, outbox_id) if held else None
+def execute(runtime: Runtime, proposal_id: int, writer: Writer) -> None:
+    """Take a proposal one step further. Its row says how that went."""
+    store = runtime.store
+    language = runtime.settings.language
+    with runtime.turns.lock("write", LOCK_WAIT_SECONDS) as held:
+        if not held:
+            return
+        proposal = _claim(store, runtime.grants, proposal_id, language, runtime.clock())
+        if proposal is None:
+            return
         try:
-            if proposal and proposal.state == "claimed":
-                receipt = writer.perform(proposal)
-                _record(runtime, proposal, receipt.outcome, receipt.reason)
-            elif proposal and proposal.state == "unknown" and writer.happened(proposal):
-                _record(runtime, proposal, "sent", "")
+            if proposal.state == WriteState.CLAIMED:
+                result = writer.perform(proposal)
+                _record(store, proposal, result, language, runtime.clock())
+            elif proposal.state == WriteState.UNKNOWN and writer.happened(proposal):
+                _record(store, proposal, WRITTEN, language, runtime.clock())
         except Exception as error:  # the next run finds the row claimed, and calls it unknown
             log.error("executor: %s", whereabouts(error))
 
 
-def _claim(runtime: Runtime, outbox_id: int) -> Proposal | None:
-    ledger, now = Ledger(runtime.store), runtime.clock()
-    with runtime.store.transaction():
-        proposal = ledger.get(outbox_id)
-        if (
-            proposal and proposal.state == "claimed"
-        ):  # its executor died, or we would not have the lock
-            return ledger.put(
-                replace(ledger.advance(proposal, "unknown", "executor", now), at=proposal.at)
-            )
-        if proposal is None or proposal.state != "queued":
-            return proposal
-        if not now - minutes(15) <= proposal.at <= now + minutes(1):
-            return ledger.advance(
-                proposal, "not_sent", "executor", now, "It could not start in time."
-            )
-        if ledger.digest(proposal.write) != proposal.approved or not is_current(runtime, proposal):
-            return ledger.advance(proposal, "not_sent", "executor", now, CHANGED)
-        return ledger.advance(proposal, "claimed", "executor", now)
-
-
-def _record(runtime: Runtime, before: Proposal, state: State, reason: str) -> None:
-    store, now, write = runtime.store, runtime.clock(), before.write
+def _claim(
+    store: Store, grants: Grants, proposal_id: int, language: str, now: datetime
+) -> Proposal | None:
+    """The proposal as it now stands. It is `CLAIMED` only if this very call claimed it."""
+    ledger = Ledger(store)
     with store.transaction():
-        if proposal := Ledger(store).get(before.id):
-            Ledger(store).advance(proposal, state, "executor", now, reason)
-        # The owner approved these clashes with the preview, so they do not come back as nudges.
-        for other in write.clashes if state != "not_sent" else ():
-            key = "conflict:" + "\0".join(
-                sorted((other.uid, write.event.uid if write.event else ""))
-            )
-            clash = store.items.by_key(key) or Item(
-                key=key, kind="conflict", opened_at=now, event=EventDetails(title=write.title)
-            )
-            store.items.save(clash.closed("settled", "owner", now), "source", "resolved", now)
+        proposal = store.proposals.get(proposal_id)
+        if proposal is None:
+            return None
+        if proposal.state == WriteState.CLAIMED:  # its executor died, or we would not have the lock
+            lost = ledger.advance(proposal, WriteState.UNKNOWN, Cause.EXECUTOR, now)
+            lost = replace(lost, at=proposal.at)  # the write is looked for from the time of the try
+            store.proposals.put(lost)
+            return lost
+        if proposal.state != WriteState.QUEUED:
+            return proposal
+
+        obstacle = _obstacle(store, grants, proposal, now)
+        if obstacle:
+            reason = str(obstacle.explain(language))
+            return ledger.advance(proposal, WriteState.NOT_SENT, Cause.EXECUTOR, now, reason)
+        return ledger.advance(proposal, WriteState.CLAIMED, Cause.EXECUTOR, now)
 
 
-def after_sync(runtime: Runtime) -> None:
-    ledger, now = Ledger(runtime.store), runtime.clock()
-    for one in runtime.store.proposals.changed_after(now - 3 * DAY, *UNDER_WAY):
-        if one.state in UNDER_WAY:
-            runtime.start_executor(runtime, one.id)
-        # A fresh result is left to the `go` that is waiting for it.
-        if (
-            one.approved
-            and (one.state in UNDER_WAY or one.state != one.told)
-            and abs(now - one.at) > minutes(2)
-        ):
-            with runtime.store.transaction():
-                _tell(runtime, ledger, one.id)
+def _obstacle(store: Store, grants: Grants, proposal: Proposal, now: datetime) -> Problem | None:
+    """Why an approved write may no longer be made, if so."""
+    if not now - START_WITHIN <= proposal.at <= now + CLOCK_SLACK:
+        return Problem("write_late")
+    is_as_approved = Ledger(store).digest(proposal.write) == proposal.approved
+    if not (is_as_approved and is_current(store, grants, proposal, now)):
+        return Problem("write_changed")
+    return None
 
 
-def _tell(runtime: Runtime, ledger: Ledger, proposal_id: int) -> None:
-    one, now = ledger.get(proposal_id), runtime.clock()
-    if one and one.state == "unknown" and now - one.at > minutes(60):
-        one = ledger.advance(one, "unproven", "executor", now)
-    if one and one.state != one.told and one.state in ("sent", "not_sent", "unknown", "unproven"):
-        notify(
-            runtime.store,
-            f"write:{one.id}:{one.state}",
-            "actions.notice",
-            one.result,
-            now,
-            until=now + 3 * DAY,
-        )
-        ledger.put(replace(one, told=one.state))
-        runtime.turns.wake("gate")
+def _record(
+    store: Store, tried: Proposal, result: WriteResult, language: str, now: datetime
+) -> None:
+    reason = ""
+    if result.problem:
+        reason = str(result.problem.explain(language))
+    with store.transaction():
+        proposal = store.proposals.get(tried.id)
+        if proposal:
+            Ledger(store).advance(proposal, result.state, Cause.EXECUTOR, now, reason)
+        if result.state != WriteState.NOT_SENT:
+            _settle_clashes(store, tried.write, now)
+
+
+def _settle_clashes(store: Store, write: Write, now: datetime) -> None:
+    """Keep the clashes that the owner approved with the preview from coming back as nudges."""
+    if write.event is None:
+        return
+    for other in write.clashes:
+        key = conflict_key(other.uid, write.event.uid)
+        clash = store.items.by_key(key)
+        if clash is None:
+            details = EventDetails(title=write.title)
+            clash = Item(key=key, kind=Kind.CONFLICT, opened_at=now, event=details)
+        settled = clash.closed(ItemState.SETTLED, Actor.OWNER, now)
+        store.items.save(settled, Actor.SOURCE, Step.RESOLVED, now)

@@ -9,8 +9,8 @@ import psutil
 
 from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.profile import secrets_of
+from hermes_proactive.adapters.providers import release
 from hermes_proactive.adapters.secrets import wipe
-from hermes_proactive.adapters.sources.registry import release
 from hermes_proactive.adapters.store.copies import scratch_beside, unpack_backup
 from hermes_proactive.adapters.store.database import Binding, read_binding
 from hermes_proactive.model.errors import Problem

@@ -1,160 +1,222 @@
 """The verbs that propose, approve and withdraw a write."""
 
 from dataclasses import replace
-from typing import cast
+from datetime import datetime
 
+from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.actions import approval
-from hermes_proactive.app.actions.approval import grant_for
-from hermes_proactive.app.actions.events import plan_booking, plan_change
-from hermes_proactive.app.actions.ledger import Ledger, Refusal
-from hermes_proactive.app.actions.mail import plan_reply, suggest
-from hermes_proactive.app.actions.preview import preview
-from hermes_proactive.app.messages.gather import voice_of
-from hermes_proactive.app.replies.exchange import lines_of
+from hermes_proactive.app.actions.ledger import Ledger
+from hermes_proactive.app.actions.planning import Plan, Planner
+from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import sync
-from hermes_proactive.model.items import Item
-from hermes_proactive.model.proposals import UNDER_WAY, Proposal, Verb, Write
-from hermes_proactive.model.replies import Answer, Request
+from hermes_proactive.model.items import Actor, Item
+from hermes_proactive.model.replies import Answer, Request, Sender
+from hermes_proactive.model.verbs import Verb
+from hermes_proactive.model.writes import (
+    UNDER_WAY,
+    Grants,
+    Proposal,
+    Refusal,
+    WriteState,
+    grant_id,
+)
+from hermes_proactive.rules.actions.preview import preview
+from hermes_proactive.rules.actions.showable import FENCING_PLATFORMS
+from hermes_proactive.rules.wording.lines import line
+
+# For the syncs around a write, while the owner waits for an answer.
+RECHECK_WAIT_SECONDS = 20
+RECHECK_SECONDS = 15
+READ_BACK_SECONDS = 5
+
+_CANCELLABLE = (WriteState.PROPOSED, WriteState.VOID, WriteState.QUEUED)
+
+# The phrases with which the item is named. Those that end with what to type come after it.
+_PHRASES_BEFORE_ITEM = ("cancelled", "changed")
+_PHRASES_AFTER_ITEM = ("held", "unfit")
 
 
 def handle(runtime: Runtime, request: Request) -> Answer:
+    """Answer `go`, `cancel`, or a verb that proposes a write."""
     item = request.item
     try:
-        if request.verb == "go" or item is None:
+        if request.verb == Verb.GO or item is None:
             return _go(runtime, request)
-        return (_cancel if request.verb == "cancel" else _propose)(runtime, request, item)
+        if request.verb == Verb.CANCEL:
+            return _cancel(runtime, request, item)
+        return _propose(runtime, request, item)
     except Refusal as refusal:
-        return _answer(runtime, item, refusal.block, **refusal.values)
+        return _answer(runtime, item, refusal.phrase, **refusal.values)
 
 
 def pending(runtime: Runtime) -> dict[int, str]:
-    waiting = Ledger(runtime.store).in_state("proposed", *UNDER_WAY)
-    return {one.item: "draft" if one.state == "proposed" else "in_progress" for one in waiting}
+    """The inbox section of each item with an unfinished write, by the item's id."""
+    sections = {}
+    for proposal in runtime.store.proposals.in_state(WriteState.PROPOSED, *UNDER_WAY):
+        if proposal.state == WriteState.PROPOSED:
+            sections[proposal.item] = "draft"
+        else:
+            sections[proposal.item] = "in_progress"
+    return sections
 
 
-def _answer(runtime: Runtime, item: Item | None, block: str, **values: object) -> Answer:
-    text: str = voice_of(runtime).say(f"actions.{block}", n=item and item.number, **values)
-    if item and block in ("cancelled", "changed"):
-        text = "\n".join([text, *lines_of(runtime, [item])])
-    elif item and block in ("held", "unfit"):  # these end with what to type
-        text = "\n".join([*lines_of(runtime, [item]), text])
-    return Answer((text,), (item,) if item else ())
+def _answer(runtime: Runtime, item: Item | None, phrase: str, **values: object) -> Answer:
+    """The phrase `actions.PHRASE` as an answer."""
+    voice = voice_of(runtime)
+    if item is None:
+        return Answer((voice.say(f"actions.{phrase}", n=None, **values),))
 
-
-def _plan(
-    runtime: Runtime, request: Request, item: Item, last: Proposal | None
-) -> tuple[Write, str]:
-    """Without text, a verb opens what is already prepared. Returns the author too."""
-    verb, text = request.verb, request.text.replace("\r\n", "\n").strip()
-    if last and not text and last.state in ("proposed", "void", "not_sent"):
-        if not last.write.event and verb == "draft":
-            return plan_reply(runtime, item, last.write.body), last.author
-        unopened = verb == "draft" and last.author == "agent" and not last.seal
-        if (unopened or verb == last.write.verb) and approval.is_current(runtime, last):
-            return last.write, last.author
-    if verb == "draft":
-        write = plan_reply(runtime, item, text)
-        body, author = (text, request.actor) if text else suggest(runtime, item)
-        return replace(write, body=body), author
-    if verb == "book":
-        return plan_booking(runtime, item, text), request.actor
-    return plan_change(runtime, item, cast(Verb, verb), text), request.actor
+    text: str = voice.say(f"actions.{phrase}", n=item.number, **values)
+    item_line = line(voice, show_stored(voice, runtime.store, item))
+    if phrase in _PHRASES_BEFORE_ITEM:
+        text = f"{text}\n{item_line}"
+    elif phrase in _PHRASES_AFTER_ITEM:
+        text = f"{item_line}\n{text}"
+    return Answer((text,), (item,))
 
 
 def _propose(runtime: Runtime, request: Request, item: Item) -> Answer:
-    ledger, sender = Ledger(runtime.store), request.sender
-    write, author = _plan(runtime, request, item, next(reversed(ledger.about(item.id)), None))
-    grant = grant_for(runtime, write.source)
-    with runtime.store.transaction():
-        before, now = ledger.about(item.id), runtime.clock()
-        if any(one.state in UNDER_WAY for one in before):
-            raise Refusal("held")
-        proposal = Proposal(
-            id=runtime.store.proposals.next_id(),
-            item=item.id,
-            number=item.number,
-            version=before[-1].version + 1 if before else 1,
-            write=write,
-            author=author,
-            at=now,
-            grant=grant,
-        )
-        for old in before:
-            if old.state == "proposed":
-                ledger.advance(old, "withdrawn", request.actor, now)
+    """Replace an item's proposal. The owner gets its preview and, if they can approve, a code."""
+    store = runtime.store
+    sender = request.sender
+    plan = Planner(runtime, item).plan(request)
+    grant = grant_id(runtime.grants, plan.write.source)
+    platform = FENCING_PLATFORMS[0]  # what cannot be approved need not be exact in this chat
+    if sender and grant:
+        platform = sender.platform
+
+    code = ""
+    with store.transaction():
+        now = runtime.clock()
+        proposal = _next_version(store, item, plan, grant, request.actor, now)
         try:
-            parts = preview(
-                voice_of(runtime),
-                item,
-                proposal,
-                sender.platform if sender and grant else "telegram",
-            )
-        except Refusal as refusal:  # the edit still ends the code before it
-            return _answer(runtime, item, refusal.block)
-        ledger.advance(proposal, "proposed", request.actor, now)
+            parts = preview(voice_of(runtime), item, proposal, platform)
+        except Refusal as refusal:  # caught here, so that the earlier code stays withdrawn
+            return _answer(runtime, item, refusal.phrase)
+        Ledger(store).advance(proposal, WriteState.PROPOSED, request.actor, now)
         if sender is None:
             return _answer(runtime, item, "prepared")
-        code = approval.issue(runtime, proposal, sender) if grant and sender.proven else ""
-    last = _answer(
-        runtime, item, "approve" if code else "unproven" if grant else "by_hand", code=code, w=write
+        if not grant:
+            phrase = "by_hand"
+        elif not sender.proven:
+            phrase = "unproven"
+        else:
+            phrase = "approve"
+            code = approval.issue(store, proposal, sender, now)
+
+    closing = _answer(runtime, item, phrase, code=code, w=plan.write)
+    return Answer((*parts, *closing.parts), (item,), code)
+
+
+def _next_version(
+    store: Store, item: Item, plan: Plan, grant: str, actor: Actor, now: datetime
+) -> Proposal:
+    """Withdraw what is proposed for an item, and return its successor, which is not yet stored."""
+    ledger = Ledger(store)
+    earlier = ledger.about(item.id)
+    if any(proposal.state in UNDER_WAY for proposal in earlier):
+        raise Refusal("held")
+
+    version = 1
+    for proposal in earlier:
+        version = proposal.version + 1
+        if proposal.state == WriteState.PROPOSED:
+            ledger.advance(proposal, WriteState.WITHDRAWN, actor, now)
+    return Proposal(
+        id=store.proposals.next_id(),
+        item=item.id,
+        number=item.number,
+        version=version,
+        write=plan.write,
+        author=plan.author,
+        at=now,
+        grant=grant,
     )
-    return Answer((*parts, *last.parts), (item,), code)
 
 
 def _cancel(runtime: Runtime, request: Request, item: Item) -> Answer:
-    ledger, now = Ledger(runtime.store), runtime.clock()
+    """Withdraw an item's proposal. If it is too late for that, say how the write went."""
+    ledger = Ledger(runtime.store)
+    now = runtime.clock()
     with runtime.store.transaction():
-        last = next(reversed(ledger.about(item.id)), None)
+        last = ledger.latest(item.id)
         if last is None:
-            raise Refusal("unfit", verb="drop")
-        if last.state in ("proposed", "void", "queued"):
-            ledger.advance(last, "withdrawn", request.actor, now)
-        elif (
-            last.state != "withdrawn"
-        ):  # too late, but the owner may stop the search for a lost one
-            if last.state == "unknown" and request.sender:
-                last = ledger.advance(replace(last, told="unproven"), "unproven", "owner", now)
-            return _answer(runtime, item, "result", r=last.result)
-    return _answer(runtime, item, "cancelled")
+            raise Refusal("unfit", verb=Verb.DROP)
+        if last.state in _CANCELLABLE:
+            last = ledger.advance(last, WriteState.WITHDRAWN, request.actor, now)
+        elif last.state == WriteState.UNKNOWN and request.sender:  # the owner ends the search
+            last = replace(last, told=WriteState.UNPROVEN)
+            last = ledger.advance(last, WriteState.UNPROVEN, Actor.OWNER, now)
 
-
-def _approve(runtime: Runtime, proposal_id: int, source: str) -> str:
-    """Read the source again and queue the write. Returns why not, if not."""
-    store, began = runtime.store, runtime.clock()
-    sync.run(runtime, wait_seconds=20, seconds=15)
-    runtime.load_settings()
-    ledger, now = Ledger(store), runtime.clock()
-    with store.transaction():
-        proposal, health = ledger.get(proposal_id), store.health.get(source)
-        if not (proposal and approval.is_live(runtime, proposal)):
-            return "refused"
-        if not approval.is_current(runtime, proposal):
-            ledger.advance(proposal, "void", "source", now)
-            return "changed"
-        if not (health and health.complete and health.read_at and health.read_at >= began):
-            return "unread"
-        ledger.advance(
-            replace(proposal, approved=ledger.digest(proposal.write)), "queued", "owner", now
-        )
-    return ""
+    if last.state == WriteState.WITHDRAWN:
+        return _answer(runtime, item, "cancelled")
+    return _answer(runtime, item, "result", r=last.result)
 
 
 def _go(runtime: Runtime, request: Request) -> Answer:
-    store, sender, ledger = runtime.store, request.sender, Ledger(runtime.store)
-    if not (sender and sender.proven):
+    """Check a code, read the source again, and have the write made."""
+    store = runtime.store
+    proposal = _redeem(store, request.sender, request.text, runtime.clock())
+    item = store.items.get(proposal.item)
+
+    asked_at = runtime.clock()
+    sync.run(runtime, wait_seconds=RECHECK_WAIT_SECONDS, seconds=RECHECK_SECONDS)
+    runtime.load_settings()
+    why_not = _queue(store, runtime.grants, proposal.id, asked_at, runtime.clock())
+    if why_not:
+        return _answer(runtime, item, why_not)
+
+    runtime.start_executor(runtime, proposal.id)
+    tried = store.proposals.get(proposal.id)
+    if tried and tried.state == WriteState.SENT:
+        # So that the item closes, and a next proposal sees this write.
+        sync.run(runtime, seconds=READ_BACK_SECONDS)
+    return _answer(runtime, item, "result", r=_result_to_tell(store, proposal))
+
+
+def _redeem(store: Store, sender: Sender | None, code: str, now: datetime) -> Proposal:
+    """The live proposal that a code approves. Raises `Refusal` if there is none."""
+    if sender is None or not sender.proven:
         raise Refusal("unproven")
     with store.transaction():
-        proposal = approval.redeem(runtime, sender, request.text)
-    if not (proposal and approval.is_live(runtime, proposal)):
+        proposal = approval.redeem(store, sender, code, now)
+    if proposal is None or not approval.is_live(proposal, now):
         raise Refusal("refused")
-    item = store.items.get(proposal.item)
-    if why := _approve(runtime, proposal.id, proposal.write.source):
-        return _answer(runtime, item, why)
-    runtime.start_executor(runtime, proposal.id)
-    if (done := ledger.get(proposal.id)) and done.state == "sent":
-        sync.run(runtime, seconds=5)  # so that the item closes, and a next proposal sees this write
+    return proposal
+
+
+def _queue(
+    store: Store, grants: Grants, proposal_id: int, asked_at: datetime, now: datetime
+) -> str:
+    """Record the approval, if it still holds. Otherwise returns the phrase that says why not."""
+    ledger = Ledger(store)
     with store.transaction():
-        if done := ledger.get(proposal.id):
-            ledger.put(replace(done, told=done.result["state"]))
-    return _answer(runtime, item, "result", r=(done or replace(proposal, state="unproven")).result)
+        proposal = store.proposals.get(proposal_id)
+        if proposal is None or not approval.is_live(proposal, now):
+            return "refused"
+        if not approval.is_current(store, grants, proposal, now):
+            ledger.advance(proposal, WriteState.VOID, Actor.SOURCE, now)
+            return "changed"
+        if not _was_read_since(store, proposal.write.source, asked_at):
+            return "unread"
+        approved = replace(proposal, approved=ledger.digest(proposal.write))
+        ledger.advance(approved, WriteState.QUEUED, Actor.OWNER, now)
+    return ""
+
+
+def _was_read_since(store: Store, source: str, moment: datetime) -> bool:
+    health = store.health.get(source)
+    if health is None or health.read_at is None:
+        return False
+    return health.complete and health.read_at >= moment
+
+
+def _result_to_tell(store: Store, approved: Proposal) -> dict[str, str]:
+    """How a write went. It is noted as told, so that no notice repeats it."""
+    with store.transaction():
+        proposal = store.proposals.get(approved.id)
+        if proposal is None:  # it was erased meanwhile
+            return replace(approved, state=WriteState.UNPROVEN).result
+        store.proposals.put(replace(proposal, told=proposal.result["state"]))
+    return proposal.result

@@ -4,7 +4,8 @@ import pytest
 
 from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.secrets import FileSecrets
-from hermes_proactive.adapters.sources.google import gmail, google_sources
+from hermes_proactive.adapters.sources.google import gmail
+from hermes_proactive.adapters.sources.google.sources import google_sources
 from hermes_proactive.model.home import Home
 from tests.support.google import CLIENT_ID, CLIENT_SECRET, FakeGoogle
 from tests.support.mail import ME, OWNER

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from hermes_proactive.adapters.sources.google import read_secret
+from hermes_proactive.adapters.sources.google.login import read_secret
 from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
 from tests.support.contract import Mirror
 from tests.support.mail import ME, NOW, raw_mail

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
+from http import HTTPStatus
 from http.client import HTTPException
 from typing import Any
+from urllib.parse import urlsplit
 
 import httplib2
 from google.auth.exceptions import RefreshError, TransportError
@@ -16,31 +18,43 @@ from googleapiclient.discovery import build_from_document
 from googleapiclient.discovery_cache import get_static_doc
 from googleapiclient.errors import HttpError
 
-from hermes_proactive.adapters.sources.google import SCOPE_PREFIX, Login, login_lost
+from hermes_proactive.adapters.sources.google.login import Login, login_lost
 from hermes_proactive.model.errors import SourceProblem
 
 Json = dict[str, Any]
+
 TIMEOUT = 30
+USUAL_RETRY_SECONDS = 60
+
+# Google's reason codes, as they stand in the lower-cased body of an error.
+_THROTTLED = re.compile("(limit|quota)exceeded")  # userRateLimitExceeded
+_API_OFF = re.compile("accessnotconfigured|service_disabled")
+_LOGIN_ENDED = re.compile(
+    r"""
+    invalid_(grant|scope)  # revoked or expired
+    | [a-z]_client         # invalid_client, deleted_client
+    | reauth               # the organisation wants a fresh login
+    | access_denied
+    | insufficient         # insufficientPermissions
+    """,
+    re.VERBOSE,
+)
 
 
 class Client:
-    """Its transport may repeat a request, so a write needs another."""
+    """Google's client for one login. It may repeat a request, so it is never used to write."""
 
     def __init__(self, login: Login) -> None:
-        self.login, self._http = login, httplib2.Http(timeout=TIMEOUT)
+        self.login = login
+        self._http = httplib2.Http(timeout=TIMEOUT)
         self.credentials: Any = Credentials(  # type: ignore[no-untyped-call]
-            None,
-            login.refresh_token,
+            token=None,
+            refresh_token=login.refresh_token,
             token_uri=login.url("oauth2.googleapis.com") + "token",
             client_id=login.client_id,
             client_secret=login.client_secret,
-            scopes=[SCOPE_PREFIX + scope for scope in login.scopes],  # an access token gets no more
+            scopes=login.scope_urls,  # an access token gets no more than these
         )
-
-    def _service(self, name: str, version: str) -> Any:
-        document = json.loads(get_static_doc(name, version))
-        document["rootUrl"] = self.login.url(document["rootUrl"].split("/")[2])
-        return build_from_document(document, http=AuthorizedHttp(self.credentials, self._http))
 
     @cached_property
     def gmail(self) -> Any:
@@ -51,46 +65,53 @@ class Client:
         return self._service("calendar", "v3")
 
     def refresh(self) -> None:
+        """Get a new access token."""
         with self.reading():
             self.credentials.refresh(Request(self._http))
 
     @contextmanager
     def reading(self) -> Iterator[None]:
+        """Turn whatever goes wrong inside into a `SourceProblem`, and close the connection."""
         try:
             with closing(self._http):
                 yield
         except (RefreshError, HttpError) as error:
             raise self._problem(error) from error
         except (TransportError, httplib2.HttpLib2Error, HTTPException, OSError) as error:
-            raise SourceProblem(
-                "google_unreachable", "Google cannot be reached.", "Check the network."
-            ) from error
+            raise SourceProblem("google_unreachable") from error
 
-    def _problem(self, error: Any) -> SourceProblem:
-        status, said = (
-            getattr(error, "status_code", 0),
-            repr(getattr(error, "content", error)).lower(),
-        )
-        if status == 429 or re.search("(limit|quota)exceeded", said):
-            wait = error.resp.get("retry-after", "") if status else ""
-            seconds = int(wait) if wait.isdecimal() else 60
-            return SourceProblem(
-                "google_throttled", "Google asks for fewer requests.", retry_after=seconds
-            )
-        if re.search("accessnotconfigured|service_disabled", said):
-            fix = "Enable the Gmail API and the Google Calendar API in the Cloud console."
-            return SourceProblem("google_api_off", "An API is off.", fix)
-        if status == 401 or re.search(
-            "invalid_(grant|scope)|[a-z]_client|reauth|access_denied|insufficient", said
-        ):
-            return login_lost(
-                "Google has ended the login.", self.login.account, self.login.borrowed
-            )
-        return SourceProblem("google_down", f"Google answered with an error ({status or 'login'}).")
+    def _service(self, name: str, version: str) -> Any:
+        """An API, built from the description that ships with the client."""
+        document = json.loads(get_static_doc(name, version))
+        host = urlsplit(document["rootUrl"]).netloc
+        document["rootUrl"] = self.login.url(host)
+        return build_from_document(document, http=AuthorizedHttp(self.credentials, self._http))
+
+    def _problem(self, error: RefreshError | HttpError) -> SourceProblem:
+        """What an error from an API, or from the token endpoint, means for the owner."""
+        status = getattr(error, "status_code", 0)
+        body = repr(getattr(error, "content", error)).lower()
+        if status == HTTPStatus.TOO_MANY_REQUESTS or _THROTTLED.search(body):
+            return SourceProblem("google_throttled", retry_after=_retry_seconds(error))
+        if _API_OFF.search(body):
+            return SourceProblem("google_api_off")
+        if status == HTTPStatus.UNAUTHORIZED or _LOGIN_ENDED.search(body):
+            return login_lost("google_login-ended", self.login.account, self.login.renewal_command)
+        if status:
+            return SourceProblem("google_down", status=status)
+        return SourceProblem("google_down-login")
+
+
+def _retry_seconds(error: RefreshError | HttpError) -> int:
+    if isinstance(error, HttpError):
+        asked = error.resp.get("retry-after", "")
+        if asked.isdecimal():
+            return int(asked)
+    return USUAL_RETRY_SECONDS
 
 
 def fetch(request: Any, *absent: int) -> Json:
-    """Empty for a status in `absent`."""
+    """Make a request. The answer is empty if its status is one of `absent`."""
     try:
         answer = request.execute()
     except HttpError as error:
@@ -103,17 +124,21 @@ def fetch(request: Any, *absent: int) -> Json:
 
 
 def pages(method: Any, *absent: int, **query: object) -> list[Json]:
-    """A page may be empty and still have a successor."""
-    found = [fetch(method(**query), *absent)]
-    while token := found[-1].get("nextPageToken"):
-        found.append(fetch(method(**query, pageToken=token)))
+    """Every page of a listing. A page may be empty and still have a successor."""
+    page = fetch(method(**query), *absent)
+    found = [page]
+    while page.get("nextPageToken"):
+        page = fetch(method(**query, pageToken=page["nextPageToken"]))
+        found.append(page)
     return found
 
 
-def link_to(place: str, account: str, name: str) -> str:
-    """A URL for the right account, with nothing that a chat app reads as markup."""
-    account, name = (
-        re.sub("[^A-Za-z0-9.]", lambda c: "%" + c[0].encode().hex("%"), one)
-        for one in (account, name)
-    )
-    return "https://" + place.format(f"authuser={account}") + name
+def entries(listing: list[Json], field: str) -> Iterator[Json]:
+    """What the pages of a listing hold under `field`."""
+    for page in listing:
+        yield from page.get(field, ())
+
+
+def escape_for_link(text: str) -> str:
+    """Percent-encode all but letters, digits and dots, so that a chat app sees no markup."""
+    return re.sub("[^A-Za-z0-9.]", lambda found: "%" + found[0].encode().hex("%"), text)

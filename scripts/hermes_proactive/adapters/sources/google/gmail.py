@@ -1,237 +1,308 @@
-"""One mailbox. A listing, compared with what is known, is the backfill, the daily reconciliation and the resync.
+"""Read one Gmail mailbox.
 
-So the cursor holds no queue: only `history`, and the times of the last whole listing (`listed`), of the oldest mail
-wanted (`since`) and of the oldest sent mail whose recipients were noted (`sent`).
+Usually the history tells what changed. Otherwise the mailbox is listed and compared with what is
+known, which serves as the first read, the daily check and the resync alike. So the cursor needs no
+queue. It holds:
+
+    history   Gmail's id of the last change that was read
+    listed    when the mailbox was last listed whole
+    since     the time of the oldest mail that is wanted
+    sent      the time of the oldest sent mail whose recipients were noted
 """
 
 import time
 from base64 import urlsafe_b64decode
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from datetime import UTC, datetime
-from typing import Any
+from dataclasses import dataclass, field, replace
+from http import HTTPStatus
 
 from googleapiclient.errors import HttpError
 
-from hermes_proactive.adapters.sources.google.client import Client, Json, fetch, link_to, pages
+from hermes_proactive.adapters.sources.google.client import (
+    Client,
+    Json,
+    entries,
+    escape_for_link,
+    fetch,
+    pages,
+)
+from hermes_proactive.adapters.sources.google.gmail_labels import (
+    BULK_LABELS,
+    is_bulk,
+    is_hidden,
+    received_at,
+    recipients,
+    sort_history,
+)
 from hermes_proactive.adapters.sources.mail.mime import check_size, parse_mail
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Arrival, Batch, Cursor, Pull, Unreadable, opaque
 
-DAY, CHUNK = 86_400, 10
-BURST, RATE = 2000, 63  # in Gmail's units. A burst and 60 seconds stay under its 6,000
-HIDDEN = {"SPAM", "TRASH", "DRAFT", "CHAT"}
-BULK = {"CATEGORY_PROMOTIONS", "CATEGORY_SOCIAL"}
+DAY = 86_400
+YEAR = 365 * DAY
+LEAST_DAYS_KEPT = 180  # mail that was once read stays in the listing at least this long
+CHUNK = 10  # mails in one of our batches
+BATCH_LIMIT = 25  # requests in one of Google's
+SENT_THREADS_PER_PULL = 2 * BATCH_LIMIT
+
+# In Gmail's quota units. A burst and 60 seconds at this rate stay under its 6,000 a minute.
+BURST = 2000
+RATE = 63
+LIST_COST = 5
+HEAD_COST = 20
+BODY_COST = 60
 
 
-def _headers(head: Json) -> dict[str, str]:
-    return {one["name"].lower(): one.get("value", "") for one in head["payload"].get("headers", ())}
+class _Quota:
+    """Keeps requests under Gmail's limit, by sleeping."""
+
+    def __init__(self) -> None:
+        self._paid_until = float("-inf")
+
+    def spend(self, units: int) -> None:
+        now = time.monotonic()
+        full_since = now - BURST / RATE
+        self._paid_until = max(self._paid_until, full_since) + units / RATE
+        time.sleep(max(self._paid_until - now, 0))
 
 
-def _received(head: Json) -> datetime:
-    return datetime.fromtimestamp(max(int(head["internalDate"]), 0) // 1000, UTC)
+@dataclass
+class _Chunk:
+    """What became of the mails of one batch."""
 
+    mails: list[Arrival] = field(default_factory=list)
+    unreadable: list[Unreadable] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)
+    errors: list[HttpError] = field(default_factory=list)
 
-def _is_bulk(head: Json, account: str) -> bool:
-    """Replies, bounces, and lists that people write to, are left to the reader."""
-    labels, headers = set(head.get("labelIds", ())), _headers(head)
-    if (
-        "SENT" in labels
-        or headers.keys() & {"in-reply-to", "references"}
-        or headers.get("return-path") == "<>"
-    ):
-        return False
-    marked = "list-unsubscribe" in headers or headers.get("precedence") == "bulk"
-    group = "list-post" in headers or (
-        "list-id" in headers and account not in headers.get("to", "").lower()
-    )
-    return bool(labels & BULK) or (marked and not group)
-
-
-def _sorted(history: list[Json]) -> tuple[list[str], set[str]]:
-    """What came into view, newest first, and what left it."""
-    came, left = [], set()
-    for record in (record for page in history for record in page.get("history", ())):
-        for kind in ("messagesAdded", "messagesDeleted", "labelsAdded", "labelsRemoved"):
-            for change in record.get(kind, ()):
-                hidden = HIDDEN.intersection(
-                    change.get("labelIds") or change["message"].get("labelIds", ())
-                )
-                if kind == "messagesDeleted" or (hidden and kind != "labelsRemoved"):
-                    left.add(change["message"]["id"])
-                elif kind == "messagesAdded" or hidden:
-                    came.append(change["message"]["id"])
-    return list(dict.fromkeys(reversed(came))), left
+    def added_to(self, batch: Batch) -> Batch:
+        return replace(
+            batch,
+            mails=tuple(self.mails),
+            unreadable=tuple(self.unreadable),
+            skipped=(*batch.skipped, *self.skipped),
+            gone=(*batch.gone, *self.gone),
+        )
 
 
 class Mailbox:
+    """One pull of a mailbox. An `id` is Gmail's for a message, and its `ref` is ours."""
+
     def __init__(self, client: Client, pull: Pull) -> None:
-        self.client, self.known, self.cursor, self.now = (
-            client,
-            pull.known,
-            pull.cursor,
-            int(pull.now.timestamp()),
-        )
-        self.account, self.users = client.login.account, client.gmail.users()
-        self.messages, self.paid_until = self.users.messages(), float("-inf")
+        self._client = client
+        self._account = client.login.account
+        self._users = client.gmail.users()
+        self._messages = self._users.messages()
+        self._quota = _Quota()
+        self._known = pull.known
+        self._cursor = pull.cursor
+        self._now = int(pull.now.timestamp())
 
     def pull(self, settings: Settings) -> Iterator[Batch]:
-        history = self._history() if abs(self.now - self.cursor.get("listed", 0)) < DAY else None
-        if not history:
+        """Everything that changed since the cursor."""
+        history = None
+        if abs(self._now - self._cursor.get("listed", 0)) < DAY:
+            history = self._history()
+        if history is None:
             yield from self._reconcile(settings)
             history = self._history()  # an answer may have come meanwhile
         if history and any(page.get("history") for page in history):
-            came, left = _sorted(history)
-            known = self.known() if came or left else set()
-            gone = tuple(known.intersection(map(opaque, left.difference(came))))
-            wanted = [key for key in came if key in left or opaque(key) not in known]
-            yield from self._read(
-                wanted, known, Batch(self.cursor, gone=gone), {"history": history[-1]["historyId"]}
-            )
-        if self.cursor["sent"] > self.now - 365 * DAY:
+            yield from self._follow(history)
+        if self._cursor["sent"] > self._now - YEAR:
             with suppress(HttpError):  # the mail is up to date, and this can wait
                 yield self._correspondents()
 
-    def _spend(self, units: int) -> None:
-        now = time.monotonic()
-        self.paid_until = max(self.paid_until, now - BURST / RATE) + units / RATE
-        time.sleep(max(self.paid_until - now, 0))
-
     def _history(self) -> list[Json] | None:
+        """The pages of changes since the cursor. None if Gmail no longer has them."""
         found = pages(
-            self.users.history().list, 404, userId="me", startHistoryId=self.cursor["history"]
+            self._users.history().list,
+            HTTPStatus.NOT_FOUND,
+            userId="me",
+            startHistoryId=self._cursor["history"],
         )
-        return found if found[0] else None
-
-    def _list(self, query: str, label: str | None = None) -> dict[str, str]:
-        """Ids to threads, newest first."""
-        found = pages(self.messages.list, userId="me", q=query, labelIds=label, maxResults=500)
-        self._spend(5 * len(found))
-        return {one["id"]: one["threadId"] for page in found for one in page.get("messages", ())}
-
-    def _reconcile(self, settings: Settings) -> Iterator[Batch]:
-        start, days = (
-            fetch(self.users.getProfile(userId="me"))["historyId"],
-            settings.reading.backfill_days,
-        )
-        since = min(self.cursor.get("since", self.now), self.now - days * DAY)
-        since = max(since, self.now - max(days, settings.retention.mail_days, 180) * DAY)
-        query, known = f"after:{since}", self.known()
-        listed, drafts = self._list(query), self._list(query, "DRAFT")
-        refs = {key: opaque(key) for key in listed if key not in drafts}
-        wanted, bulk = [key for key in refs if refs[key] not in known], set()
-        if len(wanted) > CHUNK:
-            joined = set(self._list(query, "SENT").values())
-            bulk = {
-                key
-                for label in BULK
-                for key, thread in self._list(query, label).items()
-                if thread not in joined
-            }
-        senders = fetch(self.users.settings().sendAs().list(userId="me")).get("sendAs", ())
-        first = Batch(
-            {"since": since, "sent": self.cursor.get("sent", since)},
-            gone=tuple(known.difference(refs.values())),
-            skipped=tuple(refs[key] for key in wanted if key in bulk),
-            aliases=tuple(
-                one["sendAsEmail"] for one in senders if one.get("verificationStatus") != "pending"
-            ),
-        )
-        wanted = [key for key in wanted if key not in bulk]
-        yield from self._read(wanted, known, first, {"history": start, "listed": self.now})
-
-    def _heads(self, keys: list[str], errors: list[HttpError]) -> dict[str, Json]:
-        """Labels and headers; empty for a message that is gone."""
-        self._spend(20 * len(keys))
-        found: dict[str, Json] = {}
-
-        def note(key: str, answer: Json | None, error: Any) -> None:
-            if error and error.status_code != 404:
-                errors.append(error)
-            else:
-                found[key] = answer or {}
-
-        requests = {key: self.messages.get(userId="me", id=key, format="metadata") for key in keys}
-        batch = self.client.gmail.new_batch_http_request(note)
-        for key, request in requests.items():
-            batch.add(request, request_id=key)
-        try:
-            batch.execute()
-        except HttpError:  # a batch is a saving, and no condition
-            return {key: fetch(request, 404) for key, request in requests.items()}
+        if not found[0]:
+            return None
         return found
 
-    def _download(self, head: Json) -> Arrival | Unreadable | None:
-        key, thread = head["id"], head["threadId"]
-        link = link_to("mail.google.com/mail/?{}#all/", self.account, thread)
+    def _follow(self, history: list[Json]) -> Iterator[Batch]:
+        """Read what the history names."""
+        came, left = sort_history(history)
+        known: set[str] = set()
+        if came or left:
+            known = self._known()
+        gone = known.intersection(opaque(mail_id) for mail_id in left.difference(came))
+        # Only its labels tell where a mail that both came and left is now.
+        wanted = [mail_id for mail_id in came if mail_id in left or opaque(mail_id) not in known]
+        first = Batch(self._cursor, gone=tuple(gone))
+        yield from self._read(wanted, known, first, done={"history": history[-1]["historyId"]})
+
+    def _reconcile(self, settings: Settings) -> Iterator[Batch]:
+        """List the mailbox, and read what is not known."""
+        # Taken before the listing, so that no change can fall between the two.
+        history_id = fetch(self._users.getProfile(userId="me"))["historyId"]
+        since = self._oldest_wanted(settings)
+        query = f"after:{since}"
+        known = self._known()
+        listed = self._list(query)
+        drafts = self._list(query, "DRAFT")
+
+        refs = {mail_id: opaque(mail_id) for mail_id in listed if mail_id not in drafts}
+        new = [mail_id for mail_id, ref in refs.items() if ref not in known]
+        bulk: set[str] = set()
+        if len(new) > CHUNK:  # for fewer, their headers cost less than the listings
+            bulk = self._labelled_bulk(query)
+
+        first = Batch(
+            cursor={"since": since, "sent": self._cursor.get("sent", since)},
+            gone=tuple(known.difference(refs.values())),
+            skipped=tuple(refs[mail_id] for mail_id in new if mail_id in bulk),
+            aliases=self._aliases(),
+        )
+        wanted = [mail_id for mail_id in new if mail_id not in bulk]
+        yield from self._read(
+            wanted, known, first, done={"history": history_id, "listed": self._now}
+        )
+
+    def _oldest_wanted(self, settings: Settings) -> int:
+        backfill_days = settings.reading.backfill_days
+        kept_days = max(backfill_days, settings.retention.mail_days, LEAST_DAYS_KEPT)
+        since: int = min(self._cursor.get("since", self._now), self._now - backfill_days * DAY)
+        return max(since, self._now - kept_days * DAY)
+
+    def _labelled_bulk(self, query: str) -> set[str]:
+        """The mails that Gmail files as bulk, outside the threads in which the owner wrote."""
+        joined_threads = set(self._list(query, "SENT").values())
+        bulk = set()
+        for label in BULK_LABELS:
+            for mail_id, thread in self._list(query, label).items():
+                if thread not in joined_threads:
+                    bulk.add(mail_id)
+        return bulk
+
+    def _aliases(self) -> tuple[str, ...]:
+        answer = fetch(self._users.settings().sendAs().list(userId="me"))
+        return tuple(
+            sender["sendAsEmail"]
+            for sender in answer.get("sendAs", ())
+            if sender.get("verificationStatus") != "pending"
+        )
+
+    def _list(self, query: str, label: str | None = None) -> dict[str, str]:
+        """The thread of each matching mail, by the mail's id, newest first."""
+        found = pages(self._messages.list, userId="me", q=query, labelIds=label, maxResults=500)
+        self._quota.spend(LIST_COST * len(found))
+        return {message["id"]: message["threadId"] for message in entries(found, "messages")}
+
+    def _read(self, ids: list[str], known: set[str], first: Batch, done: Cursor) -> Iterator[Batch]:
+        """Read mails in batches, of which there is at least one.
+
+        The changes in `first` go with the first batch, and `done` into the cursor of the last.
+        """
+        cursor = first.cursor
+        batch = first
+        for start in range(0, max(len(ids), 1), CHUNK):
+            chunk = self._read_chunk(ids[start : start + CHUNK], known, cursor["since"])
+            is_last = start + CHUNK >= len(ids)
+            if is_last and not chunk.errors:
+                cursor = {**cursor, **done}
+            self._cursor = cursor
+            yield replace(chunk.added_to(batch), cursor=cursor)
+            if chunk.errors:
+                raise chunk.errors[0]
+            batch = Batch(cursor)
+
+    def _read_chunk(self, ids: list[str], known: set[str], since: int) -> _Chunk:
+        """Look at the mails' headers, and download those that are new and worth reading."""
+        chunk = _Chunk()
+        for mail_id, head in self._heads(ids, chunk.errors).items():
+            ref = opaque(mail_id)
+            if not head or is_hidden(head):
+                if ref in known:
+                    chunk.gone.append(ref)
+            elif ref in known:
+                continue
+            elif is_bulk(head, self._account) or received_at(head).timestamp() < since:
+                chunk.skipped.append(ref)
+            else:
+                try:
+                    self._download(head, chunk)
+                except HttpError as error:
+                    chunk.errors.append(error)
+                    break
+        return chunk
+
+    def _heads(self, ids: list[str], errors: list[HttpError]) -> dict[str, Json]:
+        """Each mail's labels and headers, empty for one that is gone. Failures go to `errors`."""
+        self._quota.spend(HEAD_COST * len(ids))
+        heads: dict[str, Json] = {}
+
+        def note_answer(mail_id: str, answer: Json | None, error: HttpError | None) -> None:
+            if error and error.status_code != HTTPStatus.NOT_FOUND:
+                errors.append(error)
+            else:
+                heads[mail_id] = answer or {}
+
+        requests = {}
+        batch = self._client.gmail.new_batch_http_request(note_answer)
+        for mail_id in ids:
+            requests[mail_id] = self._messages.get(userId="me", id=mail_id, format="metadata")
+            batch.add(requests[mail_id], request_id=mail_id)
+        try:
+            batch.execute()
+        except HttpError:  # a batch only saves time, so ask one by one
+            return {mail_id: fetch(requests[mail_id], HTTPStatus.NOT_FOUND) for mail_id in ids}
+        return heads
+
+    def _download(self, head: Json, chunk: _Chunk) -> None:
+        """Add a new mail to `chunk`, unless it was deleted a moment ago."""
+        mail_id = head["id"]
+        link = self._link(head["threadId"])
         try:
             check_size(head.get("sizeEstimate", 0))
-            self._spend(60)
-            if not (message := fetch(self.messages.get(userId="me", id=key, format="raw"), 404)):
-                return None
-            mail = parse_mail(
-                urlsafe_b64decode(message.get("raw", "") + "=="), received=_received(head)
-            )
+            self._quota.spend(BODY_COST)
+            request = self._messages.get(userId="me", id=mail_id, format="raw")
+            message = fetch(request, HTTPStatus.NOT_FOUND)
+            if not message:
+                return
+            raw = urlsafe_b64decode(message.get("raw", "") + "==")  # it comes without padding
+            mail = parse_mail(raw, received=received_at(head))
         except Problem as problem:
-            return Unreadable(opaque(key), link, problem.cause)
-        return Arrival(opaque(key), mail, link, {"provider": "google", "id": key, "thread": thread})
+            chunk.unreadable.append(Unreadable(opaque(mail_id), link, problem.cause))
+            return
+        handle = {"provider": "google", "id": mail_id, "thread": head["threadId"]}
+        chunk.mails.append(Arrival(opaque(mail_id), mail, link, handle))
 
-    def _read(
-        self, keys: list[str], known: set[str], first: Batch, done: Cursor
-    ) -> Iterator[Batch]:
-        """`first` goes with the first batch, and `done` into the cursor of the last."""
-        for at in range(0, len(keys) or 1, CHUNK):
-            errors: list[HttpError] = []
-            found: dict[str, object] = {}
-            for key, head in self._heads(keys[at : at + CHUNK], errors).items():
-                if not head or HIDDEN.intersection(head.get("labelIds", ())):
-                    found[opaque(key)] = None
-                elif opaque(key) not in known:
-                    skip = (
-                        _is_bulk(head, self.account)
-                        or _received(head).timestamp() < first.cursor["since"]
-                    )
-                    try:
-                        found[opaque(key)] = skip or self._download(head)
-                    except HttpError as error:
-                        errors.append(error)
-                        break
-            self.cursor = first.cursor if errors or keys[at + CHUNK :] else {**first.cursor, **done}
-            yield replace(
-                first,
-                cursor=self.cursor,
-                mails=tuple(one for one in found.values() if isinstance(one, Arrival)),
-                unreadable=tuple(one for one in found.values() if isinstance(one, Unreadable)),
-                skipped=(*first.skipped, *(ref for ref in found if found[ref] is True)),
-                gone=(*first.gone, *(ref for ref in found if found[ref] is None and ref in known)),
-            )
-            if errors:
-                raise errors[0]
-            first = Batch(first.cursor)
+    def _link(self, thread: str) -> str:
+        account = escape_for_link(self._account)
+        return f"https://mail.google.com/mail/?authuser={account}#all/{escape_for_link(thread)}"
 
     def _correspondents(self) -> Batch:
-        """Each pull goes further back, through the headers of one sent mail in each of 50 threads."""
-        reached, people = self.cursor["sent"], set[Any]()
-        listed = self._list(f"after:{self.now - 365 * DAY} before:{reached}", "SENT")
-        newest, errors = (
-            {thread: key for key, thread in reversed(listed.items())},
-            list[HttpError](),
-        )
-        keys = [key for key, thread in listed.items() if newest[thread] == key]
-        for head in filter(
-            None, (self._heads(keys[:25], errors) | self._heads(keys[25:50], errors)).values()
-        ):
-            reached = min(reached, int(_received(head).timestamp()))
-            lines = "".join(
-                f"{name}: {_headers(head).get(name, '')}\n" for name in ("from", "to", "cc")
-            )
-            with suppress(Problem):
-                envelope = parse_mail(lines.encode(), received=_received(head)).envelope
-                people.update(envelope.to, envelope.cc)
+        """Whom the owner wrote to before the oldest mail that is read.
+
+        Each pull goes further back, through the headers of the newest sent mail of some threads.
+        """
+        reached = self._cursor["sent"]
+        sent = self._list(f"after:{self._now - YEAR} before:{reached}", "SENT")
+        newest_of_thread: dict[str, str] = {}
+        for mail_id, thread in sent.items():
+            newest_of_thread.setdefault(thread, mail_id)
+        ids = list(newest_of_thread.values())
+
+        errors: list[HttpError] = []
+        heads = self._heads(ids[:BATCH_LIMIT], errors)
+        heads |= self._heads(ids[BATCH_LIMIT:SENT_THREADS_PER_PULL], errors)
         if errors:
             raise errors[0]
-        return Batch(
-            {**self.cursor, "sent": reached if keys[50:] else 0}, correspondents=tuple(people)
-        )
+
+        people: set[Address] = set()
+        for head in heads.values():
+            if head:
+                reached = min(reached, int(received_at(head).timestamp()))
+                people.update(recipients(head))
+        if len(ids) <= SENT_THREADS_PER_PULL:
+            reached = 0  # the year is done
+        return Batch({**self._cursor, "sent": reached}, correspondents=tuple(people))

@@ -1,224 +1,157 @@
-"""One pass. A ref is `PLACE.UID`, where the place is a folder under one UIDVALIDITY.
+"""One pass over an account's folders.
+
+A mail's ref is `PLACE.UID`, where the place stands for a folder under one UIDVALIDITY. The cursor
+holds `since`, the oldest day that is read, and `folders`, each folder's place and stamp. A folder
+whose stamp is the same as last time is not opened.
 
 Mail is declared gone last, so that one that was moved or renumbered is never absent in between.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import Any
+from typing import NamedTuple
 
 from imapclient import IMAPClient
 
-from hermes_proactive.adapters.sources.imap.session import folders
-from hermes_proactive.adapters.sources.limits import TEXT_BYTES
-from hermes_proactive.adapters.sources.mail.mime import parse_mail
-from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.mail import Mail
-from hermes_proactive.model.people import Address, Owner
-from hermes_proactive.model.sources import Arrival, Batch, Cursor, Pull, Unreadable, opaque
-from hermes_proactive.rules.reading.origin import by_headers
+from hermes_proactive.adapters.sources.imap.folders import INBOX, Folder, live_folders
+from hermes_proactive.adapters.sources.imap.mails import RETRY, read_mails, sent_recipients
+from hermes_proactive.model.people import Owner
+from hermes_proactive.model.sources import Batch, Cursor, Pull, opaque
 
-CHUNK = 50
-RETRY = ".unread"  # the mail's own ref stays unknown, so it is tried again
-_FIELDS = "BODY.PEEK[HEADER.FIELDS (FROM TO CC DATE SUBJECT AUTO-SUBMITTED)]"
-Plan = list[str | bytes]  # sections to fetch, and the boundaries between them
+CHUNK = 50  # mails in a batch
+LEAST_DAYS_KEPT = 365  # mail that was once read stays in the search at least this long
+NO_STAMP = ""  # equal to none, so the folder is searched at the next pass
 
 
-def _place(client: IMAPClient, name: str) -> str:
-    return opaque(name, str(client.select_folder(name, readonly=True).get(b"UIDVALIDITY")))[:12]
+class _Chunk(NamedTuple):
+    """New mails of one folder. In sorted order, every folder's newest mails come first."""
 
-
-def _stamps(client: IMAPClient, names: Iterable[str], before: Cursor, days: str) -> dict[str, str]:
-    """A stamp changes with its folder, and daily. It is empty where the server's counters prove nothing."""
-    items = [
-        "MESSAGES",
-        "UIDNEXT",
-        "UIDVALIDITY",
-        *["HIGHESTMODSEQ"] * client.has_capability("CONDSTORE"),
-    ]
-    stamps = {}
-    for name in names:
-        try:
-            status = client.folder_status(name, items)
-            stamps[name] = opaque(str(status), days)[:8] if status.get(b"UIDNEXT") else ""
-        except IMAPClient.Error:
-            client.noop()
-            if (
-                name == "INBOX" or opaque(name) in before
-            ):  # any other is listed but has never opened
-                raise
-    return stamps
+    newer_mails: int
+    folder: str
+    uids: list[int]
 
 
 def walk(client: IMAPClient, pull: Pull, days: int, owner: Owner) -> Iterator[Batch]:
-    today, found, before = pull.now.date(), folders(client), pull.cursor.get("folders", {})
-    since = min(
-        date.fromordinal(pull.cursor.get("since", today.toordinal())), today - timedelta(days)
-    )
-    since = max(since, today - timedelta(max(days, 365)))
-    cursor, stamps = (
-        {"since": since.toordinal(), "folders": before},
-        _stamps(client, found, before, f"{since}{today}"),
-    )
-    places = {
-        name: old[0]
-        for name in stamps
-        if (old := before.get(opaque(name))) and old[1] == stamps[name] != ""
-    }
-    if len(places) == len(stamps) == len(before) and cursor == pull.cursor:
-        return
-    known, stay, chunks = pull.known(), set(places.values()), []
-    for name in stamps.keys() - places.keys():
-        place = places[name] = _place(client, name)
-        uids = {f"{place}.{uid}": uid for uid in client.search(["UNDELETED", "SINCE", since])}
-        stay.update(uids)
-        new = sorted((uid for ref, uid in uids.items() if ref not in known), reverse=True)
-        chunks += [(start, name, new[start : start + CHUNK]) for start in range(0, len(new), CHUNK)]
-    for _, name, chunk in sorted(chunks):
-        if _place(client, name) != places[name]:
+    """Everything that changed since the cursor. The first pass goes back `days`."""
+    return _Pass(client, pull, days, owner).batches()
+
+
+class _Pass:
+    def __init__(self, client: IMAPClient, pull: Pull, days: int, owner: Owner) -> None:
+        self._client = client
+        self._pull = pull
+        self._owner = owner
+        self._today = pull.now.date()
+        self._since = _oldest_day(pull.cursor, self._today, days)
+        self._before = pull.cursor.get("folders", {})
+        # Until the pass is complete, its batches leave the folders' stamps as they were.
+        self._cursor = {"since": self._since.toordinal(), "folders": self._before}
+        self._stamps: dict[str, str] = {}  # by the folder's name
+        self._places: dict[str, str] = {}  # by the folder's name
+        self._present: set[str] = set()  # refs, and the places of unchanged folders
+
+    def batches(self) -> Iterator[Batch]:
+        folders = live_folders(self._client)
+        for folder in folders:
+            self._check(folder.name)
+        changed = [name for name in self._stamps if name not in self._places]
+        same_folders = len(self._stamps) == len(self._before)
+        if not changed and same_folders and self._cursor == self._pull.cursor:
+            return
+
+        known = self._pull.known()
+        chunks: list[_Chunk] = []
+        for name in changed:
+            chunks.extend(self._search(name, known))
+        for chunk in sorted(chunks):
+            yield self._read(chunk)
+        for folder in folders:
+            yield from self._correspondents(folder)
+        yield self._last_batch(known)
+
+    def _check(self, name: str) -> None:
+        """Take a folder's stamp. If it is unchanged, all its mail is still there."""
+        before = self._before.get(opaque(name))
+        try:
+            stamp = self._stamp(name)
+        except IMAPClient.Error:
+            self._client.noop()  # fails if it is the connection that is broken
+            if name == INBOX or before:
+                raise
+            return  # it is listed, but has never opened
+
+        self._stamps[name] = stamp
+        if before and stamp != NO_STAMP:
+            place, old_stamp = before
+            if stamp == old_stamp:
+                self._places[name] = place
+                self._present.add(place)
+
+    def _stamp(self, name: str) -> str:
+        """A value that changes with the folder, and daily."""
+        counters = ["MESSAGES", "UIDNEXT", "UIDVALIDITY"]
+        if self._client.has_capability("CONDSTORE"):
+            counters.append("HIGHESTMODSEQ")
+        status = self._client.folder_status(name, counters)
+        if not status.get(b"UIDNEXT"):  # this server's counters prove nothing
+            return NO_STAMP
+        return opaque(str(status), f"{self._since}{self._today}")[:8]
+
+    def _open(self, name: str) -> str:
+        """Select a folder, read-only. Returns its place."""
+        status = self._client.select_folder(name, readonly=True)
+        return opaque(name, str(status.get(b"UIDVALIDITY")))[:12]
+
+    def _search(self, name: str, known: set[str]) -> Iterator[_Chunk]:
+        """Note what a folder holds, and yield what is new in it."""
+        place = self._open(name)
+        self._places[name] = place
+        new = set()
+        for uid in self._client.search(["UNDELETED", "SINCE", self._since]):
+            ref = f"{place}.{uid}"
+            self._present.add(ref)
+            if ref not in known:
+                new.add(uid)
+
+        newest_first = sorted(new, reverse=True)
+        for start in range(0, len(newest_first), CHUNK):
+            yield _Chunk(start, name, newest_first[start : start + CHUNK])
+
+    def _read(self, chunk: _Chunk) -> Batch:
+        place = self._places[chunk.folder]
+        if self._open(chunk.folder) != place:
             raise IMAPClient.Error("a folder was rebuilt meanwhile")
-        batch = _read(client, places[name], chunk, cursor, since, owner)
-        for ref in (fault.ref for fault in batch.unreadable if fault.ref.endswith(RETRY)):
-            stay.add(ref)
-            stamps[name] = ""
-        yield batch
-    for name in (name for name in stamps if found[name] and opaque(name) not in before):
-        _place(client, name)
-        yield from (
-            Batch(cursor, correspondents=people) for people in _recipients(client, today, owner)
-        )
-    gone = tuple(ref for ref in known if ref not in stay and ref.partition(".")[0] not in stay)
-    yield Batch(
-        cursor | {"folders": {opaque(name): [places[name], stamps[name]] for name in stamps}},
-        gone=gone,
-    )
+        batch = read_mails(self._client, place, chunk.uids, self._cursor, self._since, self._owner)
+        for fault in batch.unreadable:
+            if fault.ref.endswith(RETRY):
+                self._present.add(fault.ref)
+                self._stamps[chunk.folder] = NO_STAMP
+        return batch
+
+    def _correspondents(self, folder: Folder) -> Iterator[Batch]:
+        """Whom the owner wrote to, the first time that a folder of sent mail is seen."""
+        is_new = folder.name in self._stamps and opaque(folder.name) not in self._before
+        if folder.holds_sent_mail and is_new:
+            self._open(folder.name)
+            for people in sent_recipients(self._client, self._today, self._owner):
+                yield Batch(self._cursor, correspondents=people)
+
+    def _last_batch(self, known: set[str]) -> Batch:
+        """What is gone, and the new stamps."""
+        gone = []
+        for ref in known:
+            place = ref.partition(".")[0]
+            if ref not in self._present and place not in self._present:
+                gone.append(ref)
+
+        folders = {}
+        for name, stamp in self._stamps.items():
+            folders[opaque(name)] = [self._places[name], stamp]
+        return Batch({**self._cursor, "folders": folders}, gone=tuple(gone))
 
 
-def _fetch(client: IMAPClient, uids: list[int], items: list[str]) -> dict[int, Any]:
-    """A mail that the server refuses or garbles is left out."""
-    try:
-        return dict(client.fetch(uids, items))
-    except IMAPClient.AbortError:
-        raise
-    except (IMAPClient.Error, ValueError, LookupError, RecursionError):
-        client.noop()  # fails if it is the connection that is broken
-    return {
-        key: value
-        for uid in uids
-        if uids[1:]
-        for key, value in _fetch(client, [uid], items).items()
-    }
-
-
-def _plan(part: Any, path: str = "") -> Iterator[str | bytes]:
-    if part.is_multipart:
-        if len(part[0]) == 1 and part[0][0][6:7] == (0,):
-            raise ValueError  # the server's stand-in for a boundary that never comes
-        names = [word.lower() for word in part[2][::2]]
-        line = b"\r\n--" + part[2][2 * names.index(b"boundary") + 1]
-        for number, child in enumerate(part[0], 1):
-            inner = f"{path}.{number}".lstrip(".")
-            yield from (line + b"\r\n", f"{inner}.MIME", *_plan(child, inner))
-        yield line + b"--\r\n"
-        return
-    kind = (part[0] + b"/" + part[1]).lower()
-    attached = any(
-        isinstance(field, tuple) and str(field[0]).lower() == "b'attachment'" for field in part[7:]
-    )
-    if kind == b"message/rfc822":
-        yield f"{path or 1}.HEADER"
-    elif kind.endswith((b"-status", b"-headers", b"-notification")) or (
-        kind in (b"text/plain", b"text/html") and not attached
-    ):
-        yield path or "1"
-
-
-def _bodies(client: IMAPClient, heads: dict[int, Mail]) -> dict[int, bytes]:
-    mixed = [
-        uid
-        for uid, mail in heads.items()
-        if mail.content_types[0] not in ("text/plain", "text/html")
-    ]
-    plans: dict[int, Plan] = {}
-    for uid, data in _fetch(client, mixed, ["BODYSTRUCTURE"]).items():
-        with suppress(LookupError, TypeError, ValueError, AttributeError):
-            plans[uid] = list(_plan(data[b"BODYSTRUCTURE"]))
-    bodies = _assemble(client, {uid: plan for uid, plan in plans.items() if len(plan) < 300})
-    return bodies | _assemble(client, {uid: ["TEXT"] for uid in heads if uid not in bodies})
-
-
-def _assemble(client: IMAPClient, plans: dict[int, Plan]) -> dict[int, bytes]:
-    alike, bodies = defaultdict(list), {}
-    for uid, plan in plans.items():
-        alike[
-            tuple(f"BODY.PEEK[{piece}]<0.{TEXT_BYTES}>" for piece in plan if isinstance(piece, str))
-        ].append(uid)
-    for items, uids in alike.items():
-        for uid, data in _fetch(client, uids, [*items, "FLAGS"]).items():
-            sections = {
-                key.decode().removesuffix("<0>")[5:-1]: value or b"" for key, value in data.items()
-            }
-            with suppress(KeyError):
-                bodies[uid] = b"".join(
-                    sections[piece] if isinstance(piece, str) else piece for piece in plans[uid]
-                )
-    return bodies
-
-
-def _read(
-    client: IMAPClient, place: str, uids: list[int], cursor: Cursor, since: date, owner: Owner
-) -> Batch:
-    labels = ["X-GM-LABELS"] * client.has_capability("X-GM-EXT-1")
-    heads = _fetch(client, uids, ["FLAGS", "INTERNALDATE", "BODY.PEEK[HEADER]", *labels])
-    if len(uids) > 9 and not heads:
-        raise IMAPClient.Error("it hands out no mail")
-    skipped, faults = [], {}
-
-    def parsed(bodies: dict[int, bytes]) -> Iterator[tuple[int, Mail]]:
-        for uid, body in bodies.items():
-            data = heads[uid]
-            try:
-                yield (
-                    uid,
-                    parse_mail(data[b"BODY[HEADER]"] + body, received=data.get(b"INTERNALDATE")),
-                )
-            except Problem as problem:
-                faults[uid] = Unreadable(
-                    f"{place}.{uid}", f"the mail of {data.get(b'INTERNALDATE')}", str(problem)
-                )
-
-    for uid, data in heads.items():
-        old = (at := data.get(b"INTERNALDATE")) and at.date() < since  # some servers ignore SINCE
-        if old or rb"\Draft" in (*data.get(b"FLAGS", ()), *data.get(b"X-GM-LABELS", ())):
-            skipped.append(uid)
-    mails = dict(
-        parsed(
-            {uid: b"" for uid in heads if uid not in skipped and heads[uid].get(b"BODY[HEADER]")}
-        )
-    )
-    wanted = {uid: mails.pop(uid) for uid in list(mails) if by_headers(mails[uid], owner) != "bulk"}
-    mails.update(parsed(_bodies(client, wanted)))
-    for uid in set(uids).difference(mails, faults, skipped):
-        faults[uid] = Unreadable(
-            f"{place}.{uid}{RETRY}", f"mail no. {uid}", "The server did not hand it out."
-        )
-    arrivals = tuple(Arrival(f"{place}.{uid}", mails[uid]) for uid in uids if uid in mails)
-    refs = tuple(f"{place}.{uid}" for uid in skipped)
-    return Batch(cursor, arrivals, skipped=refs, unreadable=tuple(faults.values()))
-
-
-def _recipients(client: IMAPClient, today: date, owner: Owner) -> Iterator[tuple[Address, ...]]:
-    """Of the year's newest 5,000 sent mails."""
-    sent = ["X-GM-RAW", "in:sent"] * client.has_capability("X-GM-EXT-1")
-    uids = sorted(client.search(["SINCE", today - timedelta(365), *sent]))[-5000:]
-    for start in range(0, len(uids), 500):
-        found: set[Address] = set()
-        for data in _fetch(client, uids[start : start + 500], [_FIELDS]).values():
-            with suppress(Problem):
-                mail = parse_mail(
-                    b"".join(value for value in data.values() if isinstance(value, bytes))
-                )
-                found.update(() if by_headers(mail, owner) else mail.envelope.to + mail.envelope.cc)
-        yield tuple(found)
+def _oldest_day(cursor: Cursor, today: date, days: int) -> date:
+    since = today - timedelta(days)
+    if "since" in cursor:
+        since = min(since, date.fromordinal(cursor["since"]))
+    return max(since, today - timedelta(max(days, LEAST_DAYS_KEPT)))

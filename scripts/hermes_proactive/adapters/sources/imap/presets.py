@@ -1,0 +1,36 @@
+"""The mail providers whose servers we know, from `templates/imap.toml`."""
+
+from hermes_proactive.model.languages import read_table
+from hermes_proactive.model.shipped import TEMPLATES
+from hermes_proactive.model.values import frozen
+
+IMAP_DATA = TEMPLATES / "imap.toml"
+
+
+@frozen
+class Preset:
+    """One provider."""
+
+    host: str
+    domains: list[str]  # of the addresses that it serves
+    password_page: str  # where its app password is made
+
+
+def presets() -> dict[str, Preset]:
+    """Every preset, by the name that `--host` takes."""
+    table = read_table(IMAP_DATA)["presets"]
+    return {name: Preset(**fields) for name, fields in table.items()}
+
+
+def preset_for_domain(domain: str) -> Preset | None:
+    for preset in presets().values():
+        if domain in preset.domains:
+            return preset
+    return None
+
+
+def preset_for_host(host: str) -> Preset | None:
+    for preset in presets().values():
+        if host == preset.host:
+            return preset
+    return None

@@ -1,0 +1,1 @@
+"""Plan a write from what the owner typed, and preview it. Nothing here makes one."""
