@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.profile import create_profile, secrets_of
 from hermes_proactive.app.stages import sync
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.wiring import open_runtime
 from tests.support.dovecot import PASSWORD, running_dovecot
 from tests.support.mail import ME, raw_mail

@@ -4,10 +4,10 @@ import random
 import time
 from datetime import datetime, timedelta
 
-from hermes_proactive.app.presence.attention import Snapshot
 from hermes_proactive.app.presence.recording import record
 from hermes_proactive.app.world.retention import prune
 from hermes_proactive.jobs import run_job
+from hermes_proactive.model.presence import Snapshot
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import Scenario
 

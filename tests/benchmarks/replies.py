@@ -9,10 +9,10 @@ import time
 import timeit
 from functools import partial
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.profile import create_profile
 from hermes_proactive.app.mode import pin_owner
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.rules.replies.grammar import parse
 from hermes_proactive.wiring import open_runtime
 

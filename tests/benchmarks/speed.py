@@ -17,13 +17,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.profile import create_profile
 from hermes_proactive.app.scan import scan
 from hermes_proactive.app.stages import gate, sync
 from hermes_proactive.app.world.sources import stale_sources
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.wiring import open_runtime
 from tests.support.mail import mbox, raw_mail
 from tests.support.office import ACCOUNTS, office

@@ -5,8 +5,9 @@ from datetime import time, timedelta
 
 import pytest
 
-from hermes_proactive.adapters.config_file import parse_settings, read_settings, update_settings
+from hermes_proactive.adapters.config_file import read_settings, update_settings
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.settings.parsing import parse_settings
 from tests.support.profile import Profile
 from tests.tools.generate import GENERATED
 
@@ -93,3 +94,19 @@ def test_generated_files_are_current(path):
     assert path.read_text(encoding="utf-8") == GENERATED[path](), (
         "run: python -m tests.tools.generate"
     )
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [("ko", "정수여야 해요"), ("zh", "必须是整数"), ("fr", "il faut un nombre entier")],
+)
+def test_broken_settings_are_told_in_the_owners_language(tmp_path, language, words):
+    profile = Profile(tmp_path)
+    update_settings(profile.home.config, {"language": language})
+    profile.run("gate")
+    profile.home.config.write_text(json.dumps(BASE | {"nudges_per_day": "many"}))
+    profile.now += timedelta(minutes=1)
+    profile.run("gate")
+    (notice,) = profile.sent
+    assert words in notice
+    assert "Input" not in notice

@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from hermes_proactive.adapters.config_file import parse_settings
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.rules.schedule import Schedule
 
 

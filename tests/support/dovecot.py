@@ -19,8 +19,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from imapclient import IMAPClient, imap_utf7
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.sources.imap.source import imap_source
+from hermes_proactive.model.settings.parsing import parse_settings
 from tests.support.mail import ME, NOW, OWNER
 from tests.support.needs import missing, program
 

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 from click.testing import CliRunner
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.profile import create_profile
 from hermes_proactive.app.mode import activate
 from hermes_proactive.cli import cli
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.ports import Receipt
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.wiring import open_runtime
 from tests.support.mail import ME, NOW
 

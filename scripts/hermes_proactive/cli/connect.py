@@ -8,7 +8,6 @@ from typing import Any
 import click
 from click import argument, echo, option
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.providers import name_of
 from hermes_proactive.adapters.sources.imap.presets import (
@@ -22,6 +21,7 @@ from hermes_proactive.cli.common import ask_secret, cli, profile, warn
 from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.model.settings.sources import CalendarUrlSource, ImapSource
 from hermes_proactive.model.sources import Pull
 

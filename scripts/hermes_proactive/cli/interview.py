@@ -18,6 +18,7 @@ from hermes_proactive.install.setup import Answers, settings_with
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.languages import ENGLISH, language_codes
+from hermes_proactive.model.settings.parsing import BadSettings
 
 Form = dict[str, str]  # the text of each answer, by the name of its question
 
@@ -58,9 +59,7 @@ def ask_basics(home: Home, given: Answers, found: Survey | None) -> Answers:
         answers = _read_form(form, given)
         try:
             settings = settings_with(answers, home)
-        except Problem as problem:
-            if problem.code != "bad_settings":
-                raise
+        except BadSettings as problem:
             click.echo(problem.cause)
             _ask_again(form, _questions_behind(problem))
             continue
@@ -125,9 +124,9 @@ def _read_form(form: Form, given: Answers) -> Answers:
     )
 
 
-def _questions_behind(problem: Problem) -> Iterable[str]:
+def _questions_behind(problem: BadSettings) -> Iterable[str]:
     """The questions whose settings were refused, or all of them if that cannot be told."""
-    refused = [name for name in QUESTIONS if f'"{name}' in problem.cause]
+    refused = [name for name in QUESTIONS if name in problem.keys]
     return refused or QUESTIONS
 
 

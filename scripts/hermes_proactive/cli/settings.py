@@ -6,19 +6,13 @@ from pathlib import Path
 import click
 from click import argument, echo, option
 
-from hermes_proactive.adapters.config_file import (
-    entries,
-    nearest_key,
-    parse_settings,
-    read_settings,
-    typed_value,
-    update_settings,
-    with_changes,
-)
+from hermes_proactive.adapters.config_file import read_settings, update_settings
 from hermes_proactive.cli.common import cli, profile
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.settings.keys import entries, nearest_key
 from hermes_proactive.model.settings.model import Settings
+from hermes_proactive.model.settings.parsing import parse_settings, typed_value, with_changes
 from hermes_proactive.replay.rehearse import rehearse, report, tally
 
 # Who is told, what is read and what may be written. The agent can run `config`, so it changes none.

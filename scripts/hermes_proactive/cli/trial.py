@@ -9,7 +9,6 @@ import click
 from click import argument, echo, option
 from tzlocal import get_localzone_name
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.app.scan import Scanned, scan
 from hermes_proactive.cli.common import cli, emit, json_option, warn
 from hermes_proactive.install.bundle import export
@@ -17,6 +16,7 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.letters import Analysis
 from hermes_proactive.model.people import Owner
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.model.shipped import PACKAGE
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.rehearse import tally

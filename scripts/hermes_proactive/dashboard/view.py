@@ -9,6 +9,7 @@ from hermes_proactive.adapters.profile import open_store
 from hermes_proactive.adapters.turns import SoleTurns
 from hermes_proactive.app.care.health import parts
 from hermes_proactive.app.messages.explain import reason
+from hermes_proactive.app.messages.gather import show_stored
 from hermes_proactive.app.presence import history
 from hermes_proactive.app.replies.inbox import sections
 from hermes_proactive.app.runtime import Runtime
@@ -17,7 +18,7 @@ from hermes_proactive.model.decisions import HOLD_REASONS
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.items import Item
 from hermes_proactive.rules.schedule import DAY, Schedule
-from hermes_proactive.rules.wording.lines import show_stored, summary
+from hermes_proactive.rules.wording.lines import summary
 from hermes_proactive.rules.wording.voice import Voice
 from hermes_proactive.wiring import open_sources
 

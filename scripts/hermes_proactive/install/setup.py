@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from hermes_proactive.adapters.config_file import parse_settings, read_settings
+from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.host.channel import CONSOLE
 from hermes_proactive.adapters.host.hermes import Hermes
 from hermes_proactive.adapters.host.survey import Survey
@@ -19,6 +19,7 @@ from hermes_proactive.model.languages import language_codes
 from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.ports import Channel, Receipt
 from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.model.values import frozen
 
 NEEDED_AT_FIRST = ("me", "timezone", "channel")

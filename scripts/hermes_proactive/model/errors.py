@@ -15,6 +15,15 @@ class Explanation(NamedTuple):
         return f"{self.cause} {self.fix}".strip()
 
 
+class Joined(tuple[object, ...]):
+    """One fact made of several, such as problems, that are each worded and then joined."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return str(_as_text(self, ENGLISH))
+
+
 class Problem(Exception):
     """Something the owner must hear about: what happened, and what to do next.
 
@@ -82,4 +91,6 @@ def _as_text(fact: object, language: str) -> object:
     """A fact may be another problem, which is then worded in the same language."""
     if isinstance(fact, Problem):
         return str(fact.explain(language))
+    if isinstance(fact, Joined):
+        return " ".join(str(_as_text(part, language)) for part in fact)
     return fact

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
+from hermes_proactive.model.languages import ENGLISH
 from hermes_proactive.model.values import frozen
-
-Language = Literal["en", "ko", "zh", "fr"]
 
 
 @frozen
@@ -21,7 +20,7 @@ class Owner:
 
     addresses: frozenset[str]  # lower case, aliases included
     timezone: str
-    language: Language = "en"
+    language: str = ENGLISH
     date_order: Literal["auto", "dmy", "mdy"] = "auto"
 
 

@@ -1,13 +1,41 @@
-"""What is stored about the owner's presence at their desk. A new field needs a default."""
+"""The owner's presence at their desk. A new field of a stored record needs a default."""
 
 from collections import Counter
 from datetime import date, datetime, timedelta
-from typing import Literal
+from enum import StrEnum, auto
+
+from pydantic import AwareDatetime, BaseModel, Field
 
 from hermes_proactive.model.values import frozen
 
-State = Literal["unknown", "active", "away", "busy", "remote"]
 STALE = timedelta(minutes=3)  # an older snapshot says nothing about the present
+LONGEST_NAME = 200  # characters of an app's name or a window's title
+
+
+class DeskState(StrEnum):
+    """What the owner is doing at their desk. The values are stored."""
+
+    UNKNOWN = auto()
+    ACTIVE = auto()
+    AWAY = auto()
+    BUSY = auto()  # in a call, a game or a full screen
+    REMOTE = auto()  # using it from elsewhere
+
+
+AT_DESK = (DeskState.ACTIVE, DeskState.BUSY)
+
+
+class Snapshot(BaseModel):
+    """One look at the desktop. As JSON, it is a line of `snapshot --print`."""
+
+    at: AwareDatetime
+    idle_seconds: float | None = Field(ge=0, le=1e9)  # None when the probe failed
+    app: str = Field(default="", max_length=LONGEST_NAME)
+    title: str = Field(default="", max_length=LONGEST_NAME)
+    locked: bool = False
+    fullscreen: bool = False
+    remote: bool = False
+    cpu_percent: float | None = None
 
 
 @frozen
@@ -16,7 +44,7 @@ class Span:
 
     start: datetime
     day: date
-    state: State
+    state: DeskState
     app: str
     late: bool
     minutes: int = 1
@@ -35,9 +63,9 @@ class Seen:
     ingested: bool
     lost: bool = False  # the probe has failed since
 
-    def state(self, now: datetime) -> State:
+    def state(self, now: datetime) -> DeskState:
         if self.lost or abs(now - self.at) > STALE:
-            return "unknown"
+            return DeskState.UNKNOWN
         return self.span.state
 
 

@@ -1,7 +1,7 @@
 """The owner's desk in a replay."""
 
-from hermes_proactive.app.presence.attention import Snapshot
 from hermes_proactive.app.presence.recording import record
+from hermes_proactive.model.presence import Snapshot
 from hermes_proactive.replay.scenario import PresenceStep
 from hermes_proactive.replay.stage import Stage
 

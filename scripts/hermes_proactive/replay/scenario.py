@@ -14,10 +14,12 @@ from pydantic import (
     model_validator,
 )
 
-from hermes_proactive.adapters.config_file import explain, parse_settings, read_json
+from hermes_proactive.adapters.config_file import read_json
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.events import EventType, Response
 from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.settings.faults import explain
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.model.settings.types import Email, Zone, one_or_many
 
 MAX_BYTES = 50_000_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.settings.model import WEEKDAYS
+from hermes_proactive.model.settings.types import WEEKDAYS
 
 DAY = timedelta(days=1)
 

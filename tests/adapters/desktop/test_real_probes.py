@@ -14,8 +14,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from hermes_proactive.adapters.desktop.probe import probe
-from hermes_proactive.app.presence.attention import state_of
 from hermes_proactive.model.settings.model import Presence
+from hermes_proactive.rules.presence.state import state_of
 from tests.support.needs import program, tool_venv
 from tests.support.profile import Profile, run_cli
 

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from hermes_proactive.adapters.desktop import probe
-from hermes_proactive.app.presence.attention import state_of
 from hermes_proactive.model.settings.model import Presence
+from hermes_proactive.rules.presence.state import state_of
 from tests.support.mail import NOW
 
 pytestmark = pytest.mark.presence

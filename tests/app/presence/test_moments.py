@@ -5,11 +5,11 @@ from datetime import datetime
 
 import pytest
 
-from hermes_proactive.adapters.config_file import parse_settings
-from hermes_proactive.app.presence.sleep import is_good_night
 from hermes_proactive.model.details import Clue
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import COMPANION_KINDS
+from hermes_proactive.model.settings.parsing import parse_settings
+from hermes_proactive.rules.presence.sleep import is_good_night
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.wording.lines import show, summary
 from hermes_proactive.rules.wording.voice import Voice

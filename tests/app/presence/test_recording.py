@@ -7,10 +7,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hermes_proactive.adapters.desktop.notes import open_todos
-from hermes_proactive.app.presence.attention import Snapshot, attention, state_of
-from hermes_proactive.app.presence.history import Habits, overview
+from hermes_proactive.app.presence.attention import attention
+from hermes_proactive.app.presence.history import overview
 from hermes_proactive.app.presence.recording import record
+from hermes_proactive.model.presence import Snapshot
 from hermes_proactive.model.settings.model import Presence
+from hermes_proactive.rules.presence.habits import Habits
+from hermes_proactive.rules.presence.state import state_of
 from tests.support.mail import NOW
 from tests.support.profile import Profile, run_cli
 

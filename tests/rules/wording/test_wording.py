@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jinja2 import Environment, nodes
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.own_templates import own_phrases
 from hermes_proactive.app.messages.explain import explain_item, explain_silence
 from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.languages import language_codes
 from hermes_proactive.model.people import Address
+from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.model.shipped import TEMPLATES
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import load_scenario

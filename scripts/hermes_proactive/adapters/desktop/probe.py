@@ -1,57 +1,98 @@
-"""Take a snapshot of the desktop."""
+"""Take a snapshot of whichever desktop there is."""
 
 import os
 import sys
 import time
 from contextlib import suppress
 from datetime import datetime
+from importlib import import_module
 
 import psutil
 
-from hermes_proactive.app.presence.attention import Snapshot, listed
+from hermes_proactive.adapters.desktop.look import Look
+from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.presence import LONGEST_NAME, Snapshot
 from hermes_proactive.model.settings.model import Presence
+from hermes_proactive.rules.presence.state import listed
 
-_PLATFORMS = {"win32": "windows", "darwin": "macos"}
-_LOCKERS = ("i3lock", "slock", "xlock", "xsecurelock", "swaylock", "hyprlock")
+# The module of this package that serves each platform. Any other is taken for X11.
+_DESKTOPS = {"win32": "windows", "darwin": "macos"}
+_SCREEN_LOCKERS = ("i3lock", "slock", "xlock", "xsecurelock", "swaylock", "hyprlock")
+CPU_SAMPLE_SECONDS = 0.5
 
 
 def has_desktop() -> bool:
-    return sys.platform in _PLATFORMS or bool(os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY"))
-
-
-def _usage(pid: int) -> tuple[str, float | None]:
-    """The process's name, and the CPU that it and its children use."""
-    name, used = "", None
-    with suppress(psutil.Error):
-        app = psutil.Process(pid)
-        name, family = app.name(), [app, *app.children(recursive=True)]
-        for pause in (0.5, 0):  # the first reading only starts the count
-            used = app.cpu_percent()
-            for child in family[1:]:
-                with suppress(psutil.Error):
-                    used += child.cpu_percent()
-            time.sleep(pause)
-    return name, used
+    """Whether this process runs where somebody may sit."""
+    if sys.platform in _DESKTOPS:
+        return True
+    return bool(os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY"))
 
 
 def probe(rules: Presence, now: datetime) -> tuple[Snapshot, str]:
-    """Any failure gives an unknown snapshot, and its cause."""
-    module = "activitywatch" if rules.activitywatch_port else _PLATFORMS.get(sys.platform, "x11")
+    """A snapshot, and an empty text. Any failure gives an unknown snapshot, and its cause."""
+    desktop = _DESKTOPS.get(sys.platform, "x11")
+    if rules.activitywatch_port:
+        desktop = "activitywatch"
     try:
-        from hermes_proactive.adapters.desktop import (
-            desktops,  # here, so that ctypes can fail no other command
-        )
-
-        read = getattr(desktops, module)
-        found = (
-            read(rules.activitywatch_port, now) if rules.activitywatch_port else read(rules.titles)
-        )
-        name, found["cpu_percent"] = _usage(pid) if (pid := found.get("pid")) else ("", None)
-        found["app"] = (found.get("app") or name)[:200]
-        found["title"] = found.get("title", "")[:200] if rules.titles else ""
-        for process in psutil.process_iter(["name"]):
-            found["remote"] = found.get("remote") or listed(process.info["name"], rules.remote_apps)
-            found["locked"] = found.get("locked") or process.info["name"] in _LOCKERS
-        return Snapshot(at=now, **found), ""
+        look = _look_at(desktop, rules, now)
+        return _with_processes(look, rules, now), ""
     except Exception as error:
-        return Snapshot(at=now, idle_seconds=None), f"The {module} probe failed: {error}"
+        problem = Problem("probe_failed", desktop=desktop, detail=str(error))
+        return Snapshot(at=now, idle_seconds=None), str(problem)
+
+
+def _look_at(desktop: str, rules: Presence, now: datetime) -> Look:
+    # Imported only here, so that a Python without ctypes can fail no other command.
+    module = import_module(f"{__package__}.{desktop}")
+    look: Look
+    if rules.activitywatch_port:
+        look = module.look(rules.activitywatch_port, now)
+    else:
+        look = module.look(titles=rules.titles)
+    return look
+
+
+def _with_processes(look: Look, rules: Presence, now: datetime) -> Snapshot:
+    """Add what the running processes show: CPU use, a screen locker, remote control."""
+    process_name, cpu_percent = _name_and_cpu(look.pid)
+    app = look.app or process_name
+    title = ""
+    if rules.titles:
+        title = look.title
+    running = [process.info["name"] for process in psutil.process_iter(["name"])]
+    has_locker = any(name in _SCREEN_LOCKERS for name in running)
+    has_remote_control = any(listed(name, rules.remote_apps) for name in running)
+    return Snapshot(
+        at=now,
+        idle_seconds=look.idle_seconds,
+        app=app[:LONGEST_NAME],
+        title=title[:LONGEST_NAME],
+        locked=look.locked or has_locker,
+        fullscreen=look.fullscreen,
+        remote=look.remote or has_remote_control,
+        cpu_percent=cpu_percent,
+    )
+
+
+def _name_and_cpu(pid: int) -> tuple[str, float | None]:
+    """A process's name and the CPU that it and its children use, as far as they can be read."""
+    name = ""
+    if not pid:
+        return name, None
+    try:
+        app = psutil.Process(pid)
+        name = app.name()
+        children = app.children(recursive=True)
+        _cpu_percent(app, children)  # the first reading only starts the count
+        time.sleep(CPU_SAMPLE_SECONDS)
+        return name, _cpu_percent(app, children)
+    except psutil.Error:
+        return name, None
+
+
+def _cpu_percent(app: psutil.Process, children: list[psutil.Process]) -> float:
+    used: float = app.cpu_percent()
+    for child in children:
+        with suppress(psutil.Error):  # it may have ended
+            used += child.cpu_percent()
+    return used

@@ -16,7 +16,6 @@ from zipfile import ZipFile
 
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
-from hermes_proactive.adapters.config_file import render_settings
 from hermes_proactive.adapters.private_files import write_private
 from hermes_proactive.adapters.profile import Place, key_folder, new_binding, read_keys
 from hermes_proactive.adapters.store import Store
@@ -27,6 +26,7 @@ from hermes_proactive.app.care.backups import bring_forward
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.settings.parsing import render_settings
 
 MAGIC = b"hermes-proactive export 1\n"
 MAX_BYTES = 2_000_000_000

@@ -1,124 +1,184 @@
-"""Occasions for small talk. A clue that expires unsaid may be offered again; the gate's mark makes it once."""
+"""Turn what the desk shows into items of small talk, each said at most once.
+
+A clue that expires unsaid may be raised again.
+"""
 
 from collections.abc import Iterator
 from datetime import datetime
 
 from hermes_proactive.adapters.desktop.notes import open_todos
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.app.presence.attention import attention, listed
-from hermes_proactive.app.presence.history import day_of
-from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.app.presence.attention import attention
 from hermes_proactive.model.details import Clue
-from hermes_proactive.model.items import Item
-from hermes_proactive.model.presence import STALE, Seen
+from hermes_proactive.model.items import Actor, Item, ItemState
+from hermes_proactive.model.kinds import Kind
+from hermes_proactive.model.outbox import Outcome
+from hermes_proactive.model.presence import Seen
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.rules.gate.companion import closed_to
 from hermes_proactive.rules.gate.view import View
+from hermes_proactive.rules.presence.clues import (
+    is_approachable,
+    is_learning_apps,
+    is_time_for_topics,
+    is_trying_app,
+    name_of_return,
+)
+from hermes_proactive.rules.presence.timeline import day_of
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 
-Cue = tuple[str, str]  # kind and name
-DWELL_MINUTES = 3
-NEW_FOR = 14 * DAY  # less than any item is kept, so a mark outlives the novelty
-LASTING = ("late_night", "new_app")  # these wait as long as the span that raised them
+WEEK = 7 * DAY
+NEW_FOR = 14 * DAY  # less than any item is kept, so the record of saying it outlives the novelty
+BETWEEN_WELCOMES = minutes(60)
+LATE_NIGHTS_A_HABIT = 3  # in a week
+
+# These wait for the gate while the span that raised them lasts. The others are of the moment.
+LASTING_KINDS = (Kind.LATE_NIGHT, Kind.NEW_APP)
+LONG_WAIT = minutes(30)
+SHORT_WAIT = minutes(2.5)
 
 
-def is_late(settings: Settings, now: datetime) -> bool:
-    start, end = settings.companion.late_from, settings.companion.late_until
-    clock = now.astimezone(settings.zone).time()
-    return start <= clock < end if start <= end else not end <= clock < start
+def raise_clues(store: Store, settings: Settings, before: Seen | None, seen: Seen) -> bool:
+    """Open an item for each clue that the gate might say. True if there was any."""
+    now = seen.at
+    in_new_app = _is_in_new_app(store, settings, seen)  # apps are learned with small talk off too
+    if not settings.companion.enabled:
+        return False
+    if seen.span.start == now:
+        _expire_lasting_clues(store, now)
+    if seen.there_at != now:
+        return False
+
+    raised = False
+    for kind, name in _clues(store, settings, before, seen, in_new_app=in_new_app):
+        if _raise(store, settings, kind, name, now):
+            raised = True
+    return raised
 
 
-def _is_new(store: Store, name: str, now: datetime, *, known: bool = False) -> bool:
-    shelf = store.apps_new_until
-    if (until := shelf.get(name)) is None:
-        shelf.put(name, until := now if known else now + NEW_FOR)
-    return now < until
-
-
-def _said_since(store: Store, kind: str, since: datetime) -> bool:
-    items = store.items.of_kind(kind)
-    return any(item.opened_at > since and store.outbox.was_said(item.id) for item in items)
-
-
-def _return(before: Seen | None, seen: Seen, settings: Settings) -> str | None:
-    """No signal is no absence, except before a first start in the evening."""
-    now, rules = seen.at, settings.companion
-    if before and abs(now - before.at) <= STALE:
-        return str(now) if now - before.there_at >= minutes(rules.absence_minutes) else None
-    evening = now.astimezone(settings.zone).time() >= rules.evening
-    return (
-        str(seen.span.day)
-        if evening and (not before or now - before.there_at >= minutes(60))
-        else None
-    )
-
-
-def _topics(store: Store, settings: Settings, now: datetime) -> Iterator[Cue]:
-    rules, schedule, today = settings.companion, Schedule(settings), day_of(now, settings)
-    nights = sum(day.sums["late"] for day in store.day_summaries.all(schedule.at(today - 7 * DAY)))
-    if nights >= 3 and not _said_since(store, "topic_habit", now - 7 * DAY):
-        yield "topic_habit", str(today)
-    if (
-        rules.topic_diary
-        and rules.notes
-        and not _said_since(store, "topic_diary", schedule.at(today))
-    ):
-        for todo in open_todos(rules.notes, now)[0]:
-            asked = store.items.by_key(f"topic_diary:{todo}")
-            if _is_new(store, f"todo:{todo}", now) and not (
-                asked and store.outbox.was_said(asked.id)
-            ):
-                yield "topic_diary", todo
-                return
-
-
-def _found(store: Store, settings: Settings, before: Seen | None, seen: Seen) -> Iterator[Cue]:
-    now, span, rules, known = seen.at, seen.span, settings.companion, settings.presence.known_apps
-    settled = span.app and span.minutes >= DWELL_MINUTES and not listed(span.app, known)
-    learning = not (rules.enabled and rules.new_app) or (
-        not known and now - seen.first_at < 3 * DAY
-    )
-    new = settled and _is_new(store, f"app:{span.app}", now, known=learning)
-    if not rules.enabled or seen.there_at != now:
+def _clues(
+    store: Store,
+    settings: Settings,
+    before: Seen | None,
+    seen: Seen,
+    *,
+    in_new_app: bool,
+) -> Iterator[tuple[Kind, str]]:
+    """The kind and the name of everything that could be remarked on now."""
+    now = seen.at
+    comeback = name_of_return(before, seen, settings)
+    if comeback and not _said_since(store, Kind.BACK_HOME, now - BETWEEN_WELCOMES):
+        yield Kind.BACK_HOME, comeback
+    if not is_approachable(seen):
         return
-    if (name := _return(before, seen, settings)) and not _said_since(
-        store, "back_home", now - minutes(60)
-    ):
-        yield "back_home", name
-    if span.state == "active" and now - seen.input_at < minutes(1):
-        if span.late:
-            yield "late_night", str(span.day)
-        if new:
-            yield "new_app", span.app
-        if before and before.at.timestamp() // 900 != now.timestamp() // 900:
-            yield from _topics(store, settings, now)
+    if seen.span.late:
+        yield Kind.LATE_NIGHT, str(seen.span.day)
+    if in_new_app:
+        yield Kind.NEW_APP, seen.span.app
+    if not is_time_for_topics(before, now):
+        return
+    if _has_unremarked_late_nights(store, settings, now):
+        yield Kind.TOPIC_HABIT, str(day_of(now, settings))
+    todo = _todo_to_ask_about(store, settings, now)
+    if todo is not None:
+        yield Kind.TOPIC_DIARY, todo
 
 
-def look(runtime: Runtime, before: Seen | None, seen: Seen) -> None:
-    store, settings, now = runtime.store, runtime.settings, seen.at
-    if settings.companion.enabled and seen.span.start == now:
-        for item in store.items.open(*LASTING):
-            store.items.save(item.closed("expired", "source", now), "source", "left", now)
-    for kind, name in _found(store, settings, before, seen):
-        stored = store.items.by_key(key := f"{kind}:{name}")
-        if stored and (stored.is_open or store.outbox.was_said(stored.id)):
-            continue
-        recent = store.outbox.since(now - DAY, "sent", "unknown")
-        view = View(
-            items=(), recent=recent, attention=attention(store, settings, now), mode=store.mode
-        )
-        if not closed_to(kind, view, settings, now):
-            turns = store.wording_turns  # through the wordings of a kind
-            turns.put(kind, turn := (turns.get(kind) or 0) + (stored is None))
-            end, same = now + minutes(30 if kind in LASTING else 2.5), stored.id if stored else 0
-            clue = Item(
-                key=key,
-                kind=kind,
-                opened_at=now,
-                expires_at=end,
-                clue=Clue(name=name, turn=turn, seen_at=now),
-                id=same,
-                found_at=now,
-            )
-            store.items.save(clue, "source", "found", now)
-            runtime.turns.wake("gate")
+def _raise(store: Store, settings: Settings, kind: Kind, name: str, now: datetime) -> bool:
+    key = _key(kind, name)
+    earlier = store.items.by_key(key)
+    if earlier and (earlier.is_open or store.outbox.was_said(earlier.id)):
+        return False
+    if _is_gate_closed(store, settings, kind, now):
+        return False
+
+    # A clue that is raised again keeps its item, and does not use up another wording.
+    turn = store.wording_turns.get(kind) or 0
+    item_id = 0
+    if earlier:
+        item_id = earlier.id
+    else:
+        turn += 1
+    store.wording_turns.put(kind, turn)
+
+    wait = SHORT_WAIT
+    if kind in LASTING_KINDS:
+        wait = LONG_WAIT
+    item = Item(
+        id=item_id,
+        key=key,
+        kind=kind,
+        opened_at=now,
+        found_at=now,
+        expires_at=now + wait,
+        clue=Clue(name=name, turn=turn, seen_at=now),
+    )
+    store.items.save(item, Actor.SOURCE, "found", now)
+    return True
+
+
+def _key(kind: Kind, name: str) -> str:
+    return f"{kind}:{name}"
+
+
+def _is_gate_closed(store: Store, settings: Settings, kind: Kind, now: datetime) -> bool:
+    view = View(
+        items=(),
+        recent=store.outbox.since(now - DAY, Outcome.SENT, Outcome.UNKNOWN),
+        attention=attention(store, settings, now),
+        mode=store.mode,
+    )
+    return bool(closed_to(kind, view, settings, now))
+
+
+def _expire_lasting_clues(store: Store, now: datetime) -> None:
+    for item in store.items.open(*LASTING_KINDS):
+        expired = item.closed(ItemState.EXPIRED, Actor.SOURCE, now)
+        store.items.save(expired, Actor.SOURCE, "left", now)
+
+
+def _is_in_new_app(store: Store, settings: Settings, seen: Seen) -> bool:
+    if not is_trying_app(seen, settings):
+        return False
+    known = is_learning_apps(seen, settings)
+    return _meet(store, f"app:{seen.span.app}", seen.at, known=known)
+
+
+def _has_unremarked_late_nights(store: Store, settings: Settings, now: datetime) -> bool:
+    week_ago = Schedule(settings).at(day_of(now, settings) - WEEK)
+    nights = sum(day.sums["late"] for day in store.day_summaries.all(week_ago))
+    if nights < LATE_NIGHTS_A_HABIT:
+        return False
+    return not _said_since(store, Kind.TOPIC_HABIT, now - WEEK)
+
+
+def _todo_to_ask_about(store: Store, settings: Settings, now: datetime) -> str | None:
+    """The first new to-do that was never asked about, unless one was asked about today."""
+    rules = settings.companion
+    if not (rules.topic_diary and rules.notes):
+        return None
+    midnight = Schedule(settings).at(day_of(now, settings))
+    if _said_since(store, Kind.TOPIC_DIARY, midnight):
+        return None
+    for todo in open_todos(rules.notes, now).open:
+        asked = store.items.by_key(_key(Kind.TOPIC_DIARY, todo))
+        was_said = asked is not None and store.outbox.was_said(asked.id)
+        if _meet(store, f"todo:{todo}", now) and not was_said:
+            return todo
+    return None
+
+
+def _meet(store: Store, name: str, now: datetime, *, known: bool = False) -> bool:
+    """Note an app or a to-do when it is first met. True for as long as it counts as new."""
+    new_until = store.apps_new_until.get(name)
+    if new_until is None:
+        new_until = now
+        if not known:
+            new_until += NEW_FOR
+        store.apps_new_until.put(name, new_until)
+    return now < new_until
+
+
+def _said_since(store: Store, kind: Kind, since: datetime) -> bool:
+    recent = [item for item in store.items.of_kind(kind) if item.opened_at > since]
+    return any(store.outbox.was_said(item.id) for item in recent)

@@ -1,101 +1,80 @@
-"""Spans become day summaries, those become month summaries, and the summaries give the habits."""
+"""Keep the record of the desk small, and report the habits that it shows."""
 
-from collections import Counter
-from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
+from collections import defaultdict
+from datetime import date, datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.app.presence.attention import asleep_until
-from hermes_proactive.model.presence import Span, Summary
+from hermes_proactive.app.presence.attention import asleep_until, desk_state
+from hermes_proactive.model.presence import AT_DESK, Span
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.values import frozen
-from hermes_proactive.rules.schedule import DAY, Schedule, minutes
+from hermes_proactive.rules.presence.habits import Habits, add_up, habits_of, summarise_day
+from hermes_proactive.rules.presence.timeline import day_of
+from hermes_proactive.rules.schedule import DAY, Schedule
 
-DAWN = timedelta(hours=5)  # a night belongs to the day before it
-LATE_MINUTES = 10
-
-
-@frozen
-class Habits:
-    days: int
-    desk_minutes: int  # on an average day
-    start: str
-    end: str
-    late_nights: int
-    apps: tuple[str, ...]
+DAYS_KEPT = 35 * DAY  # older days live on only in their month's sums
+HABITS_FROM = 365 * DAY
 
 
 @frozen
 class Overview:
-    state: str
+    """What the `presence` command and the dashboard show."""
+
+    state: str  # the desk's, or "asleep"
     seen_at: datetime | None
     habits: Habits | None
 
 
-def day_of(moment: datetime, settings: Settings) -> date:
-    return (moment.astimezone(settings.zone) - DAWN).date()
-
-
-def _summarise(day: date, spans: Sequence[Span], schedule: Schedule) -> Summary:
-    midnight, apps = datetime.combine(day, time(), schedule.zone), Counter[str]()
-    first, last = (
-        (spans[end].start.astimezone(schedule.zone) - midnight) // minutes(1) for end in (0, -1)
-    )
-    for span in spans:
-        apps[span.app] += span.minutes
-    late = int(sum(span.minutes for span in spans if span.late) >= LATE_MINUTES)
-    return Summary(
-        day,
-        Counter(days=1, late=late, desk=apps.total(), first=first, last=last + spans[-1].minutes),
-        apps,
-    )
+def keep_span(store: Store, span: Span) -> None:
+    store.spans.put(str(span.start), span, span.start)
 
 
 def compact(store: Store, settings: Settings, now: datetime) -> None:
-    """Inside a transaction."""
-    today, schedule = day_of(now, settings), Schedule(settings)
-    raw, days, months = (
-        store.spans,
-        store.day_summaries,
-        store.month_summaries,
-    )
-    if seen := store.seen.get():  # a desk that was switched off never ended its last span
-        raw.put(str(seen.span.start), seen.span, seen.span.start)
-    spans = [span for span in raw.all() if span.day < today and span.state in ("active", "busy")]
-    for day in {span.day for span in spans}:
-        if not days.get(str(day)):
-            days.put(
-                str(day),
-                _summarise(day, [span for span in spans if span.day == day], schedule),
-                schedule.at(day),
-            )
-    raw.clear(schedule.at(today - DAY))
-    for old in days.all():
-        if old.day < today - 35 * DAY:
-            first = old.day.replace(day=1)
-            month = months.get(str(first)) or Summary(first, Counter(), Counter())
-            months.put(
-                str(first),
-                Summary(first, month.sums + old.sums, month.apps + old.apps),
-                schedule.at(first),
-            )
-            days.delete(str(old.day))
+    """Sum past spans into days, and old days into months. Call it inside a transaction."""
+    schedule = Schedule(settings)
+    today = day_of(now, settings)
+    seen = store.seen.get()
+    if seen:  # a desk that was switched off never ended its last span
+        keep_span(store, seen.span)
+    _summarise_past_days(store, schedule, today)
+    store.spans.clear(schedule.at(today - DAY))
+    _fold_old_days_into_months(store, schedule, today)
 
 
 def overview(store: Store, settings: Settings, now: datetime) -> Overview:
+    """The present state, and the habits of the last year."""
+    state = desk_state(store, now).value
+    if asleep_until(store, settings, now):
+        state = "asleep"
     seen = store.seen.get()
-    state = (
-        "asleep" if asleep_until(store, settings, now) else seen.state(now) if seen else "unknown"
-    )
-    sums, apps, habits = Counter[str](), Counter[str](), None
-    for summary in store.month_summaries.all(now - 365 * DAY) + store.day_summaries.all():
-        sums += summary.sums
-        apps += summary.apps
-    if days := sums["days"]:
-        start, end = (
-            "{:02}:{:02}".format(*divmod(sums[name] // days % 1440, 60))
-            for name in ("first", "last")
-        )
-        most = tuple(app for app, _ in apps.most_common(5) if app)
-        habits = Habits(days, sums["desk"] // days, start, end, sums["late"], most)
-    return Overview(state, seen.at if seen else None, habits)
+    seen_at = None
+    if seen:
+        seen_at = seen.at
+    months = store.month_summaries.all(now - HABITS_FROM)
+    days = store.day_summaries.all()
+    total = add_up(day_of(now, settings), [*months, *days])
+    return Overview(state=state, seen_at=seen_at, habits=habits_of(total))
+
+
+def _summarise_past_days(store: Store, schedule: Schedule, today: date) -> None:
+    spans_by_day: dict[date, list[Span]] = defaultdict(list)
+    for span in store.spans.all():
+        if span.day < today and span.state in AT_DESK:
+            spans_by_day[span.day].append(span)
+    for day, spans in spans_by_day.items():
+        if store.day_summaries.get(str(day)) is None:
+            summary = summarise_day(day, spans, schedule.zone)
+            store.day_summaries.put(str(day), summary, schedule.at(day))
+
+
+def _fold_old_days_into_months(store: Store, schedule: Schedule, today: date) -> None:
+    for summary in store.day_summaries.all():
+        if summary.day >= today - DAYS_KEPT:
+            continue
+        month = summary.day.replace(day=1)
+        parts = [summary]
+        so_far = store.month_summaries.get(str(month))
+        if so_far:
+            parts = [so_far, summary]
+        store.month_summaries.put(str(month), add_up(month, parts), schedule.at(month))
+        store.day_summaries.delete(str(summary.day))

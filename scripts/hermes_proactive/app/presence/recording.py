@@ -1,65 +1,84 @@
-"""Fold a snapshot into what is known."""
+"""Record a snapshot, and wake the gate if it changes anything."""
 
 from dataclasses import replace
 from datetime import datetime
 
-from hermes_proactive.app.presence import clues, history
-from hermes_proactive.app.presence.attention import Snapshot, app_name, state_of
+from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.presence.clues import raise_clues
+from hermes_proactive.app.presence.history import compact, keep_span
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.presence import STALE, Seen, Span
+from hermes_proactive.model.presence import DeskState, Seen, Snapshot
 from hermes_proactive.model.settings import Settings
-from hermes_proactive.rules.schedule import minutes
-
-
-def _advance(
-    before: Seen | None, snapshot: Snapshot, settings: Settings, now: datetime, ingested: bool
-) -> Seen:
-    state, patience = state_of(snapshot, settings.presence), minutes(settings.presence.idle_minutes)
-    input_at = now - minutes((snapshot.idle_seconds or 0) / 60)
-    if snapshot.locked or snapshot.remote:  # that input is not the owner's at the desk
-        input_at = before.input_at if before else input_at - patience
-    there = state in ("active", "busy")
-    late = there and now - input_at < patience and clues.is_late(settings, now)
-    span = Span(
-        now, history.day_of(now, settings), state, app_name(snapshot.app) if there else "", late
-    )
-    if before is None:
-        return Seen(now, span, now, now if there else input_at, input_at, input_at, ingested)
-    watched = abs(now - before.at) <= STALE
-    if (
-        watched
-        and replace(span, start=before.span.start, minutes=before.span.minutes) == before.span
-    ):
-        span = replace(before.span, minutes=1 + (now - before.span.start) // minutes(1))
-    there_at = now if there else before.there_at if watched else max(before.there_at, input_at)
-    since = before.input_since if abs(input_at - before.input_at) < patience else input_at
-    return Seen(now, span, before.first_at, there_at, input_at, since, ingested)
+from hermes_proactive.rules.presence.sleep import input_shows_awake
+from hermes_proactive.rules.presence.timeline import advance
 
 
 def record(runtime: Runtime, snapshot: Snapshot, *, ingested: bool = False) -> None:
-    store, settings, now = runtime.store, runtime.settings, runtime.clock()
-    shelf, mark = store.seen, store.sleep_mark
+    """Fold a snapshot into what is known. `ingested` says that it came from another machine."""
+    store = runtime.store
+    now = runtime.clock()
     with store.transaction():
-        before = shelf.get()
-        was = before.state(now) if before else "unknown"
-        rival = before if before and was != "unknown" and before.ingested != ingested else None
         if snapshot.idle_seconds is None:
-            if before and was != "unknown" and not rival:
-                shelf.put("", replace(before, lost=True))
-                runtime.turns.wake("gate")
-            return
-        seen = _advance(before, snapshot, settings, now, ingested)
-        if rival and seen.input_at <= rival.input_at:  # of two desks, the one used last counts
-            return
-        shelf.put("", seen)
-        if before and before.span.start != seen.span.start:
-            store.spans.put(str(before.span.start), before.span, before.span.start)
-            if before.span.day != seen.span.day:
-                history.compact(store, settings, now)
-        awake = seen.input_at - minutes(settings.presence.wake_minutes)
-        if seen.input_since <= awake and (marked := mark.get()) and marked <= awake:
-            mark.delete()
+            changed = _lose_signal(store, now, ingested=ingested)
+        else:
+            changed = _take_in(store, runtime.settings, snapshot, now, ingested=ingested)
+        if changed:
             runtime.turns.wake("gate")
-        if seen.span.state != was:
-            runtime.turns.wake("gate")
-        clues.look(runtime, before, seen)
+
+
+def _lose_signal(store: Store, now: datetime, *, ingested: bool) -> bool:
+    """Note a failed probe, if it is that of the desk in use. True if that changes the state."""
+    before = store.seen.get()
+    if before is None or before.state(now) == DeskState.UNKNOWN:
+        return False
+    if before.ingested != ingested:
+        return False
+    store.seen.put("", replace(before, lost=True))
+    return True
+
+
+def _take_in(
+    store: Store,
+    settings: Settings,
+    snapshot: Snapshot,
+    now: datetime,
+    *,
+    ingested: bool,
+) -> bool:
+    """Store what a snapshot shows. True if the gate has something new to look at."""
+    before = store.seen.get()
+    seen = advance(before, snapshot, settings, now, ingested=ingested)
+    if before and _other_desk_was_used_last(before, seen):
+        return False
+
+    store.seen.put("", seen)
+    earlier_state = DeskState.UNKNOWN
+    if before:
+        earlier_state = before.state(now)
+        _keep_ended_span(store, settings, before, seen)
+    woke_up = _end_sleep_if_at_work(store, settings, seen)
+    found_clue = raise_clues(store, settings, before, seen)
+    return woke_up or found_clue or seen.span.state != earlier_state
+
+
+def _other_desk_was_used_last(before: Seen, seen: Seen) -> bool:
+    """Of two desks that both report, the one with the latest input counts."""
+    if before.ingested == seen.ingested or before.state(seen.at) == DeskState.UNKNOWN:
+        return False
+    return seen.input_at <= before.input_at
+
+
+def _keep_ended_span(store: Store, settings: Settings, before: Seen, seen: Seen) -> None:
+    if before.span.start == seen.span.start:
+        return
+    keep_span(store, before.span)
+    if before.span.day != seen.span.day:
+        compact(store, settings, seen.at)
+
+
+def _end_sleep_if_at_work(store: Store, settings: Settings, seen: Seen) -> bool:
+    fell_asleep = store.sleep_mark.get()
+    if fell_asleep is None or not input_shows_awake(fell_asleep, settings, seen):
+        return False
+    store.sleep_mark.delete()
+    return True

@@ -6,15 +6,17 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field
 
-from hermes_proactive.model.people import Language
+from hermes_proactive.model.languages import ENGLISH
 from hermes_proactive.model.settings.sources import SourceSettings
 from hermes_proactive.model.settings.types import (
     ClockTime,
     Count,
     Days,
     Email,
+    LanguageCode,
     Minutes,
     Section,
+    Weekday,
     Zone,
     folded,
     one_or_many,
@@ -22,6 +24,8 @@ from hermes_proactive.model.settings.types import (
 
 
 class Actions(Section):
+    """What an approved proposal does."""
+
     send: bool = False
     """Send an approved reply. When off, it is only saved in Gmail's drafts."""
     book_minutes: Annotated[int, Field(ge=5, le=480)] = 30
@@ -29,6 +33,8 @@ class Actions(Section):
 
 
 class Dream(Section):
+    """What is learned overnight."""
+
     project: bool = False
     """Copy the facts that you kept into Hermes's memory."""
     settling_days: Days = 14
@@ -40,6 +46,8 @@ class Dream(Section):
 
 
 class Wording(Section):
+    """The use of the owner's language model."""
+
     model: bool = False
     """Let your model word nudges, and drafts for which you give no text."""
     calls_per_day: Count = 8
@@ -50,6 +58,8 @@ Apps = Annotated[tuple[str, ...], BeforeValidator(one_or_many)]
 
 
 class Presence(Section):
+    """How the desktop is read."""
+
     activitywatch_port: Annotated[int, Field(ge=1, le=65535)] | None = None
     """Read ActivityWatch on this local port (usually 5600) instead of the desktop."""
     titles: bool = False
@@ -73,6 +83,8 @@ class Presence(Section):
 
 
 class Companion(Section):
+    """Small talk."""
+
     enabled: bool = False
     """Small talk, prompted by presence."""
     per_day: Count = 3
@@ -101,21 +113,9 @@ class Companion(Section):
     """A Markdown file, or a folder of them."""
 
 
-WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_FULL_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-
-
-def _weekday(value: object) -> object:
-    name = folded(value)
-    return str(name)[:3] if name in _FULL_WEEKDAYS else name
-
-
-Weekday = Annotated[
-    Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"], BeforeValidator(_weekday)
-]
-
-
 class QuietHours(Section):
+    """The part of the day that is kept quiet."""
+
     start: ClockTime = time(21)
     """From this time only urgent changes and your own reminders are sent."""
     end: ClockTime = time(7)
@@ -123,6 +123,8 @@ class QuietHours(Section):
 
 
 class Digest(Section):
+    """The daily list."""
+
     at: ClockTime = time(8)
     """When the day's digest is decided."""
     items: Annotated[Count, Field(ge=1)] = 7
@@ -130,6 +132,8 @@ class Digest(Section):
 
 
 class Timing(Section):
+    """When each kind of item is said."""
+
     default_deadline: ClockTime = time(17)
     """The time of a deadline that names only a day."""
     last_call_minutes: Minutes = 180
@@ -167,6 +171,8 @@ class Timing(Section):
 
 
 class Holds(Section):
+    """How long a message may be kept waiting."""
+
     busy_minutes: Minutes = 120
     """The longest that a game or call holds a nudge."""
     away_minutes: Minutes = 30
@@ -180,8 +186,11 @@ class Holds(Section):
 
 
 class Reading(Section):
+    """How mail and calendars are read."""
+
     date_order: Annotated[Literal["auto", "dmy", "mdy"], BeforeValidator(folded)] = "auto"
-    """How 3/4 is read. `auto` follows the mail's language, and gives no date where that leaves a doubt."""
+    """How 3/4 is read. `auto` follows the mail's language, and gives no date where that
+    leaves a doubt."""
     horizon_days: Annotated[int, Field(ge=8, le=366)] = 35
     """How far ahead calendars are read."""
     backfill_days: Annotated[Days, Field(ge=1)] = 30
@@ -189,6 +198,8 @@ class Reading(Section):
 
 
 class Retention(Section):
+    """How long things are kept."""
+
     mail_days: Annotated[Days, Field(ge=30)] = 180
     """Days for which the headers and evidence of a finished thread are kept."""
     history_days: Annotated[Days, Field(ge=35)] = 90
@@ -198,12 +209,14 @@ class Retention(Section):
 
 
 class Settings(Section):
+    """The whole of `config.json`."""
+
     me: Annotated[tuple[Email, ...], BeforeValidator(one_or_many), Field(min_length=1)]
     """Your mail addresses."""
     timezone: Zone
     """Your time zone, such as `Europe/Berlin`."""
-    language: Annotated[Language, BeforeValidator(folded)] = "en"
-    """The language of messages: `en`, `ko`, `zh` or `fr`. Mail is read in all four."""
+    language: LanguageCode = ENGLISH
+    """The language of messages: a folder of `templates/languages`. Mail is read in all of them."""
     channel: Annotated[str, Field(pattern=r"^\w[\w-]*(:\S+)?$")] = "console"
     """Where messages go: a Hermes platform such as `telegram`, `PLATFORM:CHAT`, or `console`."""
     sources: tuple[SourceSettings, ...] = ()

@@ -8,7 +8,15 @@ from pydantic import Field
 from hermes_proactive.model.settings.types import Email, Section
 
 
+def _secret_name(prefix: str, identity: str) -> str:
+    """The name under which a source's secret is kept. It gives no address away."""
+    digest = sha256(identity.encode()).hexdigest()
+    return f"{prefix}-{digest[:16]}"
+
+
 class GoogleCalendar(Section):
+    """One calendar of a Google account."""
+
     id: Annotated[str, Field(min_length=1)]
     """Google's id for it."""
     name: str = ""
@@ -18,6 +26,8 @@ class GoogleCalendar(Section):
 
 
 class GoogleSource(Section):
+    """Gmail and the calendars of one Google account."""
+
     type: Literal["google"]
     """Made by `connect google`."""
     account: Email
@@ -33,6 +43,8 @@ class GoogleSource(Section):
 
 
 class ImapSource(Section):
+    """A mailbox on an IMAP server."""
+
     type: Literal["imap"]
     """Made by `connect imap`."""
     account: Email
@@ -50,10 +62,12 @@ class ImapSource(Section):
 
     @property
     def secret_name(self) -> str:
-        return "imap-" + sha256(f"{self.account} {self.host}".encode()).hexdigest()[:16]
+        return _secret_name("imap", f"{self.account} {self.host}")
 
 
 class CalendarUrlSource(Section):
+    """A calendar feed. Its address is a secret, and so is kept with the keys."""
+
     type: Literal["calendar_url"]
     """Made by `connect calendar`."""
     name: str
@@ -63,12 +77,15 @@ class CalendarUrlSource(Section):
 
     @property
     def secret_name(self) -> str:
-        return "calendar-" + sha256(self.name.encode()).hexdigest()[:16]
+        return _secret_name("calendar", self.name)
 
 
 class FileSource(Section):
+    """Mail or a calendar in files on this machine."""
+
     type: Literal["mail", "calendar"]
-    """`mail` for an mbox, a Maildir, an .eml file or a folder of these; `calendar` for an .ics file or folder."""
+    """`mail` for an mbox, a Maildir, an .eml file or a folder of these; `calendar` for an
+    .ics file or folder."""
     path: Annotated[str, Field(min_length=1)]
     """Where it is; `~` is the home folder."""
     account: Email | None = None

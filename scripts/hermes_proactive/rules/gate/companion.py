@@ -6,6 +6,7 @@ from hermes_proactive.model.decisions import Decision, Reason
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import COMPANION_KINDS, Kind
 from hermes_proactive.model.outbox import Lane
+from hermes_proactive.model.presence import DeskState
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.rules.gate import holds
 from hermes_proactive.rules.gate.budget import Budget
@@ -53,9 +54,9 @@ def _is_meant_for(rest: Decision, kind: Kind) -> bool:
 
 def _occupied(clue: Item, view: View) -> Decision | None:
     """Small talk needs an owner who is at the desk and free."""
-    if view.attention.state == "busy":
+    if view.attention.state == DeskState.BUSY:
         return Decision(Reason.BUSY, clue.expires_at)
-    if view.attention.state != "active":
+    if view.attention.state != DeskState.ACTIVE:
         return Decision(Reason.AWAY, clue.expires_at)
     for event in view.events:
         if is_out_of_office(event):

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from hermes_proactive.model.decisions import Decision, Reason
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.presence import DeskState
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.gate.view import View
 from hermes_proactive.rules.schedule import Schedule, minutes
@@ -88,9 +89,9 @@ def _reasons_to_wait(
     for event in view.events:
         if is_meeting(event):
             yield Reason.MEETING, event.end
-    if view.attention.state == "busy":
+    if view.attention.state == DeskState.BUSY:
         yield Reason.BUSY, nudge.ready + minutes(settings.holds.busy_minutes)
-    if view.attention.state == "away":
+    if view.attention.state == DeskState.AWAY:
         yield Reason.AWAY, nudge.ready + minutes(settings.holds.away_minutes)
     if item.kind.traits.is_loop and not item.snooze:
         for mark in view.marks_of(item):

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
 
 from hermes_proactive.model.decisions import Decision, Mode
 from hermes_proactive.model.events import Event
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Mark, Message, Posting
 from hermes_proactive.model.people import Person
+from hermes_proactive.model.presence import DeskState
 from hermes_proactive.model.values import frozen
 
 
@@ -17,7 +17,7 @@ from hermes_proactive.model.values import frozen
 class Attention:
     """What the desktop shows of the owner right now."""
 
-    state: Literal["unknown", "active", "away", "busy", "remote"] = "unknown"
+    state: DeskState = DeskState.UNKNOWN
     asleep: bool = False  # the owner said good night
 
 

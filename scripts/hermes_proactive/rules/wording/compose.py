@@ -96,11 +96,3 @@ def _lines(voice: Voice, listed: Sequence[Listed]) -> list[str]:
 
 def _is_meeting(item: Listed) -> bool:
     return item.shown.kind == Kind.MEETING_PREP
-
-
-def __getattr__(name):  # type: ignore  # scaffolding, until the last callers import from gather
-    if name not in ("voice_of", "show_stored"):
-        raise AttributeError(name)
-    from importlib import import_module
-
-    return getattr(import_module("hermes_proactive.app.messages.gather"), name)

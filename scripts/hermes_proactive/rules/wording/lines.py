@@ -102,11 +102,3 @@ def _small_talk(voice: Voice, item: Shown) -> Worded:
     wordings = voice.say(f"companion.{item.kind}", item=item).split("\n")
     turn = int(item.facts["turn"])
     return Worded(wordings[turn % len(wordings)])
-
-
-def __getattr__(name):  # type: ignore  # scaffolding, until the last callers import from gather
-    if name not in ("voice_of", "show_stored"):
-        raise AttributeError(name)
-    from importlib import import_module
-
-    return getattr(import_module("hermes_proactive.app.messages.gather"), name)

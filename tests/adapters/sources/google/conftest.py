@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.secrets import FileSecrets
 from hermes_proactive.adapters.sources.google import gmail
 from hermes_proactive.adapters.sources.google.sources import google_sources
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.settings.parsing import parse_settings
 from tests.support.google import CLIENT_ID, CLIENT_SECRET, FakeGoogle
 from tests.support.mail import ME, OWNER
 from tests.support.profile import Profile

@@ -9,10 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hermes_proactive.adapters.config_file import parse_settings
 from hermes_proactive.adapters.sources import limits
 from hermes_proactive.adapters.sources.calendars import webcal
 from hermes_proactive.model.errors import SourceProblem
+from hermes_proactive.model.settings.parsing import parse_settings
 from tests.support.contract import Mirror
 from tests.support.dovecot import HOST, MemorySecrets, write_certificate
 from tests.support.mail import ME, OWNER, ics, vevent

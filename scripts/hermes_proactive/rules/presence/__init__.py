@@ -1,0 +1,1 @@
+"""What snapshots of the desktop, and a good night, say about the owner."""
