@@ -7,7 +7,7 @@ from pathlib import Path
 from hermes_proactive.model.shipped import PACKAGE, SHIPPED
 
 LIST_HEADING = "## Files"
-LIST_NOTE = "Generated for the Skills Hub; no need to read them."
+LIST_NOTE = "Generated for the Skills Hub. The .md pages are the manual; no need to read the rest."
 
 # Each folder of the bundle: where it is here, and which of its files are delivered. The package is
 # named apart from `scripts` because a wheel keeps it elsewhere.
