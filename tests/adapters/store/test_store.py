@@ -13,8 +13,9 @@ from hermes_proactive.adapters.profile import open_store
 from hermes_proactive.adapters.store.cipher import Cipher, dump_keys, new_key
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.items import Item
-from hermes_proactive.model.outbox import Entry, Message
+from hermes_proactive.model.items import Actor, Item, ItemState
+from hermes_proactive.model.kinds import Kind
+from hermes_proactive.model.outbox import Entry, Lane, Message, Outcome
 from hermes_proactive.rules.schedule import DAY
 from tests.support.mail import NOW, raw_mail
 from tests.support.profile import Profile
@@ -101,8 +102,10 @@ def test_a_file_that_is_no_store_is_refused(profile):
 def test_five_writers_at_once_lose_nothing_and_share_no_number(profile):
     def write(writer):
         with open_store(profile.home) as store:
-            items = (Item(key=f"{writer}:{n}", kind="reminder", opened_at=NOW) for n in range(20))
-            return [store.items.save(item, "owner", "added", NOW).number for item in items]
+            items = (
+                Item(key=f"{writer}:{n}", kind=Kind.REMINDER, opened_at=NOW) for n in range(20)
+            )
+            return [store.items.save(item, Actor.OWNER, "added", NOW).number for item in items]
 
     with ThreadPoolExecutor(5) as pool:
         assert sorted(
@@ -115,10 +118,12 @@ def test_a_number_is_reserved_for_thirty_days_after_closing(profile):
 
         def add(key, now):
             return store.items.save(
-                Item(key=key, kind="reminder", opened_at=now), "owner", "added", now
+                Item(key=key, kind=Kind.REMINDER, opened_at=now), Actor.OWNER, "added", now
             )
 
-        store.items.save(add("a", NOW).closed("settled", "owner", NOW), "owner", "done", NOW)
+        store.items.save(
+            add("a", NOW).closed(ItemState.SETTLED, Actor.OWNER, NOW), Actor.OWNER, "done", NOW
+        )
         assert (add("b", NOW + 29 * DAY).number, add("c", NOW + 31 * DAY).number) == (2, 1)
         assert store.items.by_key("a").number is None
 
@@ -126,11 +131,11 @@ def test_a_number_is_reserved_for_thirty_days_after_closing(profile):
 def test_a_message_is_claimed_once_and_an_occasion_queued_once(profile):
     with open_store(profile.home) as store:
         item = store.items.save(
-            Item(key="a", kind="reminder", opened_at=NOW), "owner", "added", NOW
+            Item(key="a", kind=Kind.REMINDER, opened_at=NOW), Actor.OWNER, "added", NOW
         )
-        message = Message("nudge", (Entry(item.id, ("0/once",)),))
-        posting = store.outbox.add(message, "queued", NOW)
-        assert store.outbox.advance(posting, "claimed")
-        assert store.outbox.advance(posting, "claimed") is None
+        message = Message(Lane.NUDGE, (Entry(item.id, ("0/once",)),))
+        posting = store.outbox.add(message, Outcome.QUEUED, NOW)
+        assert store.outbox.advance(posting, Outcome.CLAIMED)
+        assert store.outbox.advance(posting, Outcome.CLAIMED) is None
         with pytest.raises(sqlite3.IntegrityError):
-            store.outbox.add(message, "queued", NOW)
+            store.outbox.add(message, Outcome.QUEUED, NOW)

@@ -1,6 +1,5 @@
-"""`forget`, `purge`, `disconnect`, `status` and `tune`."""
+"""`forget`, `purge`, `disconnect` and `tune`: what each leaves in the store."""
 
-import json
 import shutil
 from datetime import timedelta
 from pathlib import Path
@@ -108,26 +107,6 @@ def test_purging_a_clone_spares_the_originals_key(profile, tmp_path, monkeypatch
     assert run_cli("purge", "--yes").exit_code == 0
     assert not (tmp_path / "clone" / "proactive").exists()
     assert b"marmalade" in everything(profile)
-
-
-def status():
-    result = run_cli("status", "--json")
-    return result.exit_code, {
-        part["part"]: (part["state"], part["reason"])
-        for part in map(json.loads, result.stdout.splitlines())
-    }
-
-
-def test_status_follows_the_evidence(profile, tmp_path):
-    run_cli("setup", "--yes")
-    code, parts = status()
-    assert (code, parts["source"], parts["key"]) == (0, ("healthy", "fresh"), ("healthy", "file"))
-    shutil.rmtree(tmp_path / "mail")
-    profile.run("sync")
-    code, parts = status()
-    assert (code, parts["source"][0]) == (1, "stale")
-    Path(profile.key_file).unlink()
-    assert status() == (1, {"key": ("blocked", "key_missing")})
 
 
 def test_tune_shows_other_settings_and_changes_nothing(profile):
