@@ -1,6 +1,6 @@
 """Picture the demo week on its Thursday.
 
-Run: .venv/bin/python -m tests.dashboard.screenshot references/dashboard.png [WIDTH HEIGHT light|dark [masked]]
+python -m tests.dashboard.screenshot FILE.png [WIDTH HEIGHT light|dark [masked]]
 """
 
 import json
@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 from hermes_proactive.dashboard.server import Dashboard
-from hermes_proactive.dashboard.view import View
+from hermes_proactive.dashboard.view import page_values
 from hermes_proactive.model.shipped import PACKAGE
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import Scenario
@@ -27,13 +27,9 @@ def main(path, width=1200, height=1090, scheme="light", masked=""):
     steps = [step for step in demo["steps"] if step["at"] < END] + AFTERNOON
     with staged(Scenario.model_validate(demo | {"steps": steps, "end": END})) as player:
         player.play()
-        values = View(player.stage.runtime, reveal=not masked).values()
-    absent = (
-        "jobs",
-        "dream",
-        "plugin",
-        "source",
-    )  # a replay has no Hermes, and no sources in its settings
+        values = page_values(player.stage.runtime, reveal=not masked)
+    # A replay has no Hermes, and no sources in its settings.
+    absent = ("jobs", "dream", "plugin", "source")
     values["parts"] = [part for part in values["parts"] if part.part not in absent]
     with Dashboard(0, lambda: values) as server, chromium() as browser:
         threading.Thread(target=server.serve_forever, daemon=True).start()

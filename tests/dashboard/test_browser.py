@@ -1,6 +1,6 @@
 import pytest
 
-from hermes_proactive.dashboard.view import View
+from hermes_proactive.dashboard.view import page_values
 from tests.dashboard.chromium import chromium
 from tests.support.week import DANA, PRIYA, mail, played
 
@@ -12,7 +12,7 @@ def test_the_page_in_chromium(serve):
     with played(
         mail("01 10:00", "m1", PRIYA, DANA, "Could you send it today?", "W" * 90), end="01 15:00"
     ) as player:
-        values = View(player.stage.runtime, reveal=True).values()
+        values = page_values(player.stage.runtime, reveal=True)
     values["sources"].append((MARKUP, None, False))
     server = serve(lambda: values)
     with chromium() as browser:
@@ -32,7 +32,8 @@ def test_the_page_in_chromium(serve):
             assert browser.value("document.documentElement.scrollWidth") == width
             looks[scheme] = browser.value(
                 "[getComputedStyle(document.body).backgroundColor,"
-                " getComputedStyle(document.querySelector('main')).gridTemplateColumns.split(' ').length]"
+                " getComputedStyle(document.querySelector('main'))"
+                ".gridTemplateColumns.split(' ').length]"
             )
         assert looks == {"light": ["rgb(246, 244, 239)", 2], "dark": ["rgb(17, 19, 23)", 1]}
         assert browser.call("/se/log", type="browser") == []

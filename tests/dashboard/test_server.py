@@ -11,7 +11,7 @@ import requests
 
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.adapters.store.database import connect
-from hermes_proactive.dashboard.view import View, look
+from hermes_proactive.dashboard.view import look, page_values
 from tests.support.mail import raw_mail
 from tests.support.needs import ROOT
 from tests.support.profile import Profile, run_cli
@@ -166,7 +166,9 @@ def test_a_day_in_full_and_masked(serve):
         step("02 14:45", say="draft {m1} The canary is on its way."),
     ]
     with played(*steps, start="01 20:00", end="02 15:00", language="fr") as player:
-        masked, shown = (View(player.stage.runtime, reveal).values() for reveal in (False, True))
+        masked, shown = (
+            page_values(player.stage.runtime, reveal=reveal) for reveal in (False, True)
+        )
     masked, shown = (opened(serve(lambda values=values: values))[1] for values in (masked, shown))
     assert not re.search(r"(?i)canary|zed|dana|example", masked.text)
     for page in map(words, (masked, shown)):

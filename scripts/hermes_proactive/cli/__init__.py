@@ -11,6 +11,7 @@ from hermes_proactive.cli import (
     learning,  # noqa: F401
     settings,  # noqa: F401
     setup,  # noqa: F401
+    status,  # noqa: F401
     trial,  # noqa: F401
 )
 from hermes_proactive.cli.common import cli

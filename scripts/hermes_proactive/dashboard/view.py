@@ -1,156 +1,161 @@
-"""What the page shows. Masking is done here, so the template never holds personal text."""
+"""The values of the page. They are masked here, so the template never holds personal text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
-from hermes_proactive.adapters.profile import open_store
-from hermes_proactive.adapters.turns import SoleTurns
+from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.care.health import parts
 from hermes_proactive.app.messages.explain import reason
-from hermes_proactive.app.messages.gather import show_stored
-from hermes_proactive.app.presence import history
+from hermes_proactive.app.presence.history import Overview, overview
 from hermes_proactive.app.replies.inbox import sections
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import is_fresh
-from hermes_proactive.model.decisions import HOLD_REASONS
+from hermes_proactive.dashboard.timeline import Row, Timeline, item_name
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.languages import ENGLISH
+from hermes_proactive.model.outbox import Lane
+from hermes_proactive.model.settings import Settings
+from hermes_proactive.model.sources import Source
+from hermes_proactive.model.status import Part
 from hermes_proactive.rules.schedule import DAY, Schedule
-from hermes_proactive.rules.wording.lines import summary
 from hermes_proactive.rules.wording.voice import Voice
-from hermes_proactive.wiring import open_sources
+from hermes_proactive.wiring import open_runtime
+
+DAYS_SHOWN = 7
+PROPOSALS_SHOWN_FOR = timedelta(days=30)
 
 
-class Row(NamedTuple):
-    at: datetime
-    lane: str
-    state: str
+class InboxLine(NamedTuple):
+    number: int | None
+    name: str
+    why: str  # the gate's latest reason
+
+
+class SourceLine(NamedTuple):
+    name: str
+    read_at: datetime | None
+    is_fresh: bool
+
+
+class WriteLine(NamedTuple):
+    number: int | None
     text: str
-    why: str = ""
-    counted: bool = False
+    at: datetime
+    state: str
 
 
 def look(home: Home, reveal: bool) -> dict[str, Any]:
-    with open_store(home) as store:
-        store.execute("BEGIN IMMEDIATE")  # never committed: listing brings items up to date
-        edges: dict[str, Any] = {
-            "open_sources": open_sources,
-            "open_channel": None,
-            "start_executor": None,
-        }
-        runtime = Runtime(
-            home=home, store=store, turns=SoleTurns(home), clock=lambda: datetime.now(UTC), **edges
-        )
-        return View(runtime, reveal).values()
+    """The page of a profile as it is now."""
+    with open_runtime(home) as runtime, runtime.store.read_only():
+        return page_values(runtime, reveal=reveal)
 
 
-class View:
-    def __init__(self, runtime: Runtime, reveal: bool) -> None:
-        self.runtime, self.store, self.reveal = runtime, runtime.store, reveal
-        self.schedule = Schedule(runtime.settings.model_copy(update={"language": "en"}))
+def page_values(runtime: Runtime, *, reveal: bool) -> dict[str, Any]:
+    """What `templates/dashboard/page.html` shows. The page is in English."""
+    store = runtime.store
+    settings = runtime.settings
+    now = runtime.clock()
+    schedule = Schedule(settings.model_copy(update={"language": ENGLISH}))
+    voice = Voice(schedule, now)
+    today = schedule.day(now)
 
-    def _name(self, item: Item, voice: Voice) -> str:
-        if self.reveal:
-            return summary(voice, show_stored(voice, self.store, item))
-        due = item.due or item.happens_at
-        return item.kind.replace("_", " ").capitalize() + (f", {voice.when(due)}" if due else "")
+    health = parts(runtime)
+    presence = overview(store, settings, now)
+    if not reveal:
+        health = [_masked_part(part) for part in health]
+        presence = _masked_presence(presence)
+    return {
+        "voice": voice,
+        "reveal": reveal,
+        "inbox": list(_inbox(store, voice, sections(runtime).values(), reveal=reveal)),
+        "week": _week(store, schedule, today, reveal=reveal),
+        "quiet": _quiet_hours(schedule, today),
+        "budgets": _budgets(settings),
+        "sources": list(_sources(store, runtime.sources, settings, now, reveal=reveal)),
+        "presence": presence,
+        "writes": list(_writes(store, now, reveal=reveal)),
+        "parts": health,
+    }
 
-    def _rows(self, start: datetime) -> Iterator[Row]:
-        store, zone = self.store, self.schedule.zone
-        for post in store.outbox.since(start):
-            message, voice = post.message, Voice(self.schedule, post.at)
-            items = filter(None, (store.items.get(entry.item) for entry in message.entries))
-            text = (self.reveal and post.text) or "\n".join(
-                self._line(item, voice) for item in items
-            )
-            used = ("queued", "claimed", "sent", "unknown", *["shadow"] * (not store.mode.active))
-            yield Row(
-                post.at.astimezone(zone),
-                message.lane,
-                post.state,
-                text,
-                "",
-                message.counted and post.state in used,
-            )
-        for logged in store.decisions.since(start):
-            if logged.decision.reason in HOLD_REASONS and (
-                item := store.items.get(logged.item or 0)
-            ):
-                voice = Voice(self.schedule, logged.at)
-                yield Row(
-                    logged.at.astimezone(zone),
-                    "held",
-                    "",
-                    self._line(item, voice),
-                    reason(voice, logged.decision),
-                )
 
-    def _line(self, item: Item, voice: Voice) -> str:
-        """As it stood at the voice's time."""
-        then = [
-            revision.item
-            for revision in self.store.items.revisions(item.id)
-            if revision.at <= voice.now
-        ]
-        return f"{item.number or ''}  {self._name(then[-1] if then else item, voice)}".strip()
+def _inbox(
+    store: Store, voice: Voice, groups: Iterable[Sequence[Item]], *, reveal: bool
+) -> Iterator[list[InboxLine]]:
+    """The lines of each section of the inbox."""
+    decisions = store.decisions.current()
+    for items in groups:
+        lines = []
+        for item in items:
+            why = ""
+            if item.id in decisions:
+                why = reason(voice, decisions[item.id])
+            name = item_name(store, voice, item, reveal=reveal)
+            lines.append(InboxLine(number=item.number, name=name, why=why))
+        yield lines
 
-    def values(self) -> dict[str, Any]:
-        runtime, store, reveal, settings = (
-            self.runtime,
-            self.store,
-            self.reveal,
-            self.runtime.settings,
-        )
-        voice, decisions = Voice(self.schedule, now := runtime.clock()), store.decisions.current()
-        days = [self.schedule.day(now) - back * DAY for back in range(7)]
-        rows = sorted(self._rows(self.schedule.at(days[-1])), reverse=True)
-        why = {item: reason(voice, decision) for item, decision in decisions.items()}
-        presence, sources = history.overview(store, settings, now), []
-        for number, source in enumerate(runtime.sources, 1):
-            health = store.health.get(source.key)
-            name = source.label if reveal else f"Source {number} ({source.medium})"
-            sources.append((name, health and health.read_at, is_fresh(health, settings, now)))
-        found, proposals = parts(runtime), store.proposals.changed_after(now - 30 * DAY)
-        writes = [
-            (
-                one.number,
-                f"{one.write.verb.capitalize()} {one.write.title if reveal else ''}",
-                one.at,
-                one.state,
-            )
-            for one in reversed(proposals)
-        ]
-        if not reveal:
-            fix = "Run: hermes-proactive status"
-            found = [
-                replace(one, name="", detail="", fix=fix if one.name else one.fix) for one in found
-            ]
-            presence = replace(
-                presence, habits=presence.habits and replace(presence.habits, apps=())
-            )
-        return {
-            "voice": voice,
-            "reveal": reveal,
-            "quiet": [
-                hour
-                for hour in range(24)
-                if self.schedule.quiet_until(self.schedule.at(days[0], time(hour, 30)))
-            ],
-            "inbox": [
-                [(item.number, self._name(item, voice), why.get(item.id, "")) for item in items]
-                for items in sections(runtime).values()
-            ],
-            "week": {day: [row for row in rows if row.at.date() == day] for day in days},
-            "budgets": {
-                "digest": 1,
-                "nudge": settings.nudges_per_day,
-                "urgent": settings.urgent_per_day,
-            }
-            | ({"companion": settings.companion.per_day} if settings.companion.enabled else {}),
-            "sources": sources,
-            "parts": found,
-            "presence": presence,
-            "writes": writes,
-        }
+
+def _week(store: Store, schedule: Schedule, today: date, *, reveal: bool) -> dict[date, list[Row]]:
+    """The rows of each of the last days, today first."""
+    days = [today - back * DAY for back in range(DAYS_SHOWN)]
+    rows = Timeline(store, schedule, reveal=reveal).since(schedule.at(days[-1]))
+    week = {}
+    for day in days:
+        week[day] = [row for row in rows if row.at.date() == day]
+    return week
+
+
+def _quiet_hours(schedule: Schedule, day: date) -> list[int]:
+    """The hours of the day whose middle is quiet."""
+    hours = []
+    for hour in range(24):
+        middle = schedule.at(day, time(hour, 30))
+        if schedule.quiet_until(middle):
+            hours.append(hour)
+    return hours
+
+
+def _budgets(settings: Settings) -> dict[Lane, int]:
+    budgets = {
+        Lane.DIGEST: 1,
+        Lane.NUDGE: settings.nudges_per_day,
+        Lane.URGENT: settings.urgent_per_day,
+    }
+    if settings.companion.enabled:
+        budgets[Lane.COMPANION] = settings.companion.per_day
+    return budgets
+
+
+def _sources(
+    store: Store, sources: Sequence[Source], settings: Settings, now: datetime, *, reveal: bool
+) -> Iterator[SourceLine]:
+    for number, source in enumerate(sources, start=1):
+        name = f"Source {number} ({source.medium})"
+        if reveal:
+            name = source.label
+        health = store.health.get(source.key)
+        read_at = health.read_at if health else None
+        yield SourceLine(name=name, read_at=read_at, is_fresh=is_fresh(health, settings, now))
+
+
+def _writes(store: Store, now: datetime, *, reveal: bool) -> Iterator[WriteLine]:
+    """The recent proposals, the newest first."""
+    for proposal in reversed(store.proposals.changed_after(now - PROPOSALS_SHOWN_FOR)):
+        text = proposal.write.verb.capitalize()
+        if reveal:
+            text += f" {proposal.write.title}"
+        yield WriteLine(number=proposal.number, text=text, at=proposal.at, state=proposal.state)
+
+
+def _masked_part(part: Part) -> Part:
+    if part.name:  # a source's fix can name it too
+        part = replace(part, fix="Run: hermes-proactive status")
+    return replace(part, name="", detail="")
+
+
+def _masked_presence(presence: Overview) -> Overview:
+    if presence.habits is None:
+        return presence
+    return replace(presence, habits=replace(presence.habits, apps=()))

@@ -19,12 +19,14 @@ from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
 from hermes_proactive.adapters.host.survey import Survey, survey
 from hermes_proactive.adapters.providers import has_write_access
 from hermes_proactive.app import mode
-from hermes_proactive.app.care.health import RESTART, Part, parts
+from hermes_proactive.app.care.health import parts
+from hermes_proactive.app.care.host_health import RESTART
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.install import jobs, releases, setup
 from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.sources import Pull
+from hermes_proactive.model.status import Part, PartState
 
 SETUP = "Run: hermes-proactive setup --yes"
 STATUS = "See: hermes-proactive status"
@@ -75,11 +77,11 @@ def examine(home: Home, *, send: bool = False) -> Iterator[Part]:
 
 
 def _healthy(name: str) -> Part:
-    return Part(name, "healthy", "")
+    return Part(name, PartState.HEALTHY, "")
 
 
 def _failing(name: str, reason: str, fix: str, *, required: bool = True) -> Part:
-    return Part(name, "blocked", reason, fix, required)
+    return Part(name, PartState.BLOCKED, reason, fix, required)
 
 
 # What needs the store

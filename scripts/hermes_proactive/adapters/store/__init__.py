@@ -15,7 +15,6 @@ from hermes_proactive.adapters.store.items import Items
 from hermes_proactive.adapters.store.letters import Letters, Refs
 from hermes_proactive.adapters.store.outbox import Outbox
 from hermes_proactive.adapters.store.personal import PersonalRows
-from hermes_proactive.adapters.store.shelf import Shelf
 from hermes_proactive.adapters.store.shelves import Shelves
 from hermes_proactive.adapters.store.writes import MemoryWrites, Proposals
 from hermes_proactive.model.decisions import Mode
@@ -38,9 +37,6 @@ class Store(Shelves):
         self.proposals = Proposals(self)
         self.memory_writes = MemoryWrites(self)
         self.personal = PersonalRows(self)
-
-    def shelf(self, name: str, kind: type[bool]) -> Shelf[bool]:
-        return Shelf(self, name, kind)
 
     def person_of(self, item: Item) -> Person | None:
         if item.person is None:

@@ -173,6 +173,17 @@ class Database:
                 self.execute("ROLLBACK TO trial")
             self.execute("RELEASE trial")
 
+    @contextmanager
+    def read_only(self) -> Iterator[None]:
+        """See the store as it is at one moment, without holding up a job. A write fails."""
+        self.execute("PRAGMA query_only = ON")
+        self.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self.connection.rollback()
+            self.execute("PRAGMA query_only = OFF")
+
     def skip_disk_flushes(self) -> None:
         """Trade safety in a power cut for speed. Only for a store that is thrown away."""
         self.execute("PRAGMA synchronous = OFF")

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store.database import Database, Param, placeholders
 from hermes_proactive.adapters.store.table import Table
-from hermes_proactive.model.writes import Proposal
+from hermes_proactive.model.writes import Proposal, WriteState
 
 IS_PROPOSAL = "lane = 'write'"
 
@@ -28,10 +28,10 @@ class Proposals:
     def all(self) -> list[Proposal]:
         return self._select("1")
 
-    def in_state(self, *states: str) -> list[Proposal]:
+    def in_state(self, *states: WriteState) -> list[Proposal]:
         return self._select(f"state IN ({placeholders(len(states))})", *states)
 
-    def changed_after(self, since: datetime, *or_in_state: str) -> list[Proposal]:
+    def changed_after(self, since: datetime, *or_in_state: WriteState) -> list[Proposal]:
         """Those whose state changed after `since`, and those in one of the given states."""
         among = placeholders(len(or_in_state))
         return self._select(f"at > ? OR state IN ({among})", since, *or_in_state)
@@ -55,10 +55,10 @@ class MemoryWrites:
         """Record a try whose outcome is not known yet, and return its id."""
         with self._db.transaction():
             row = self._table.next_id()
-            self._table.put(row, text_hash, lane="memory", state="unknown", at=now)
+            self._table.put(row, text_hash, lane="memory", state=WriteState.UNKNOWN, at=now)
         return row
 
     def finish(self, row: int, *, taken: bool) -> None:
         """Record whether Hermes took the text."""
-        state = "sent" if taken else "not_sent"
+        state = WriteState.SENT if taken else WriteState.NOT_SENT
         self._db.execute("UPDATE outbox SET state = ? WHERE id = ?", state, row)
