@@ -129,7 +129,7 @@ class Dovecot:
 
 @contextmanager
 def running_dovecot():
-    """It refuses to keep mail as root, so root runs it as nobody, in a folder that nobody can reach."""
+    """Dovecot keeps no mail as root, so root runs it as `nobody`, in a folder open to them."""
     executable = program("dovecot", "dovecot-imapd")
     if not subprocess.check_output([executable, "--version"], text=True).startswith("2.3"):
         missing("these tests configure Dovecot 2.3, as in Debian 12")
@@ -244,7 +244,7 @@ class Account:
 
 
 class Relay:
-    """Passes connections on, counts what the server sends, and drops each after `cut_after` bytes of that."""
+    """Passes connections on, counts the server's bytes, and drops each after `cut_after`."""
 
     def __init__(self, port, cut_after=float("inf")):
         self._target, self.cut_after, self.received = port, cut_after, 0

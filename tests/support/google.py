@@ -1,13 +1,14 @@
-"""Google on loopback: OAuth, Gmail and Calendar, with scopes, quota, paging, batches, etags and faults.
+"""OAuth, Gmail and Calendar on loopback, with scopes, quota, paging, batches, etags and faults.
 
     with FakeGoogle() as google:
         dana = google.account()                      # change it as Gmail or Calendar would
         dana.add(raw_mail("a")); dana.put_event("review", start=..., end=...)
         with profile.runtime() as runtime:
-            google.link(runtime, write=True)         # tokens and the entry, as `connect google` leaves them
+            google.link(runtime, write=True)         # as `connect google` does
 
-A login names the server that issued it, so every process that opens it comes here and none goes to Google.
-A subclass adds routes with `@route`. `google.log` lists the calls, and `google.fail` makes some go wrong.
+A login names the server that issued it, so every process that opens it comes here and none goes
+to Google. A subclass adds routes with `@route`. `google.log` lists the calls, and `google.fail`
+makes some go wrong.
 """
 
 import base64
@@ -89,7 +90,10 @@ class Fault:
 
 
 def route(method, pattern, name, scopes=(), units=0):
-    """The method gets the `Call` and the groups, and returns JSON or None (204). One of the scopes is needed."""
+    """Serve a path for any of the scopes.
+
+    The method gets the `Call` and the groups, and returns JSON or None (204).
+    """
 
     def mark(function):
         function.route = (method, re.compile(pattern), name, scopes, units)
@@ -183,7 +187,7 @@ class Account:
         raise Refusal(404, "notFound")
 
     def put_event(self, key, calendar="primary", *, silently=False, **fields):
-        """Create an event or change some of Google's fields. `start` and `end` may be datetimes or dates."""
+        """Create an event or change its fields. `start` and `end` may be datetimes or dates."""
         place = self.calendar(calendar)
         fields |= {
             end: _when(fields[end])
@@ -257,7 +261,7 @@ class FakeGoogle:
         return Login(CLIENT_ID, CLIENT_SECRET, token, tuple(scopes), self.url, account=address)
 
     def entry(self, secrets, address=ME, *, write=False):
-        """Store new logins, and return the settings entry for the account's mailbox and primary calendar."""
+        """Store new logins, and return the entry for the mailbox and the primary calendar."""
         self.login(address).save(secrets, read_secret(address))
         writing = {}
         if write:
@@ -312,10 +316,11 @@ class FakeGoogle:
         drop="",
         action=None,
     ):
-        """Spoil the next `times` calls of the routes that match `name`, after letting `skip` of them pass.
+        """Spoil the next `times` calls of the routes that match `name`, after `skip` good ones.
 
-        `action(call)` runs first, and may sleep or kill. `status` answers in the route's place. `drop` is "before"
-        (close the connection), "after" (do the work, then close) or "status" (do the work, then answer `status`).
+        `action(call)` runs first, and may sleep or kill. `status` answers in the route's place.
+        `drop` is "before" (close the connection), "after" (do the work, then close) or "status" (do
+        the work, then answer `status`).
         """
         self.faults.append(Fault(name, status, reason, times, skip, headers, body, drop, action))
 

@@ -1,4 +1,4 @@
-"""myworld, an emulator of Google's APIs that others wrote, on loopback and with no way through to Google."""
+"""myworld, an emulator of Google that others wrote, on loopback and with no way out."""
 
 import socket
 import subprocess
@@ -53,7 +53,7 @@ def serve():
 
 
 class World:
-    """One account. `emails` are seeds in its own format, and `spec` adds to the environment, for example `faults`."""
+    """One account. `emails` are seeds in myworld's format, and `spec` may add `faults`."""
 
     def __init__(self, url, address=ME, now=NOW, emails=(), **spec):
         user = {"email": address, "name": "Dana"}

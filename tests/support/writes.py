@@ -1,4 +1,4 @@
-"""Google's write routes, and a profile on the real clock whose owner types into the production chat engine."""
+"""Google's write routes, and a profile on the real clock whose owner types into the real chat."""
 
 import base64
 import re

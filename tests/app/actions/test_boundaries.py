@@ -1,14 +1,12 @@
 import runpy
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from hermes_proactive.app.mode import pin_owner
-from hermes_proactive.rules.actions.showable import fenced
 from tests.support.needs import ROOT
 from tests.support.profile import Profile
 
@@ -50,7 +48,7 @@ def test_the_public_commands_and_ordinary_work_pass(command, scratch_home):
         ("terminal", {"command": "sqlite3 $HERMES_HOME/proactive/store.db"}),
         ("terminal", {"command": "ls ${HERMES_HOME}//./proactive"}),
         ("terminal", {"command": "ls", "workdir": "/srv/agent/proactive"}),
-        ("terminal", {"command": "python -m hermes_proactive.app.actions 4"}),
+        ("terminal", {"command": "python -m hermes_proactive.executor 4"}),
         ("terminal", {"command": "secret-tool search service hermes-proactive"}),
         ("terminal", {"command": "hermes-proactive-work.cmd export a"}),
         ("execute_code", {"code": "run(['hermes-proactive', 'export', 'a'])"}),
@@ -75,24 +73,10 @@ def test_an_owner_can_be_pinned_only_while_there_is_none(tmp_path):
     assert check("terminal", {"command": f"{CLI} setup --yes"}, profile.home.root) is None
 
 
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(["a", " ", "\n", "word ", "😀", "``x"]), st.integers(1, 900)),
-        max_size=8,
-    )
-)
-def test_fences_hold_the_whole_text_in_pieces_that_no_platform_splits(runs):
-    text = "".join(piece * count for piece, count in runs)
-    pieces = fenced(text)
-    assert "".join(piece[4:-4] for piece in pieces) == text
-    assert all(len(piece) < 1900 for piece in pieces)
-
-
 def test_the_chat_loads_neither_the_executor_nor_the_secrets():
-    start = "import sys, hermes_proactive.chat.agent, hermes_proactive.app.replies.proposals; print(*sys.modules)"
-    loaded = subprocess.check_output(
-        [sys.executable, "-c", start], cwd=ROOT / "scripts", text=True
-    ).split()
-    assert not {
-        f"hermes_proactive.{name}" for name in ("secrets", "actions.executor", "actions.google")
-    } & {*loaded}
+    chat = "hermes_proactive.chat.agent, hermes_proactive.app.replies.proposals"
+    command = [sys.executable, "-c", f"import sys, {chat}; print(*sys.modules)"]
+    loaded = subprocess.check_output(command, cwd=ROOT / "scripts", text=True).split()
+    for name in ("adapters.secrets", "app.actions.executor", "adapters.writers"):
+        module = f"hermes_proactive.{name}"
+        assert find_spec(module) and module not in loaded

@@ -146,7 +146,10 @@ def test_a_killed_executor_is_never_followed_by_a_second_write(asked, moment, se
         save_only(asked)
     outbox_id, prelude = asked.queue(DRAFT), ""
     if moment == "after":
-        prelude = "import os, hermes_proactive.app.actions.executor as e; e._record = lambda *_: os._exit(9)"
+        prelude = (
+            "import os, hermes_proactive.app.actions.executor as executor\n"
+            "executor._record = lambda *_: os._exit(9)"
+        )
     else:
         asked.google.fail(
             "token" if moment == "before" else WRITES, action=lambda _: process.kill()

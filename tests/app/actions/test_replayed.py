@@ -18,7 +18,10 @@ GYM = event("01 06:00", "e3", "Gym", "02 14:30", "02 15:30")
 
 
 def chat(*steps, end="01 09:30", start="01 09:00", **config):
-    """Texts are said a minute apart from 09:01. Returns the answers, the writes and what came unasked afterwards."""
+    """Texts are said a minute apart from 09:01.
+
+    Returns the answers, the writes and what came unasked afterwards.
+    """
     steps = [
         step(f"01 09:{n:02}", say=one) if isinstance(one, str) else one
         for n, one in enumerate(steps, 1)

@@ -22,7 +22,13 @@ def desktop(google, scratch_home):
         yield variables
 
 
-CREATE = "from hermes_proactive.adapters.profile import create_profile"
+CREATE = f"""
+from hermes_proactive.adapters.profile import create_profile
+from hermes_proactive.model.home import Home
+from hermes_proactive.model.settings.parsing import parse_settings
+settings = parse_settings({json.dumps({"me": ME, "timezone": "UTC"})})
+print(create_profile(Home.current(), settings, "keyring"))
+"""
 
 
 def test_a_login_lives_only_in_the_keyring_which_is_named_when_out_of_reach(
@@ -34,14 +40,7 @@ def test_a_login_lives_only_in_the_keyring_which_is_named_when_out_of_reach(
         )
         return done.stdout + done.stderr
 
-    profile = (
-        f"home.Home.current(), load.parse_settings({json.dumps({'me': ME, 'timezone': 'UTC'})})"
-    )
-    imports = "from hermes_proactive import home, wiring; from hermes_proactive.model.settings import load"
-    assert (
-        run("-c", f"{imports}; {CREATE}; print(create_profile({profile}, 'keyring'))")
-        == "keyring\n"
-    )
+    assert run("-c", CREATE) == "keyring\n"
     connect = ("-m", "hermes_proactive", "connect", "google")
     link = re.search(
         r"^http\S+", run(*connect, "--no-browser", "--client", str(client_file)), re.M

@@ -159,9 +159,10 @@ def test_the_first_slice_already_lists_the_newest_request(dana, profile):
 
 
 SYNC = """
-from hermes_proactive import home, wiring
-from hermes_proactive.jobs import sync
-with wiring.open_runtime(home.Home.current()) as runtime:
+from hermes_proactive import wiring
+from hermes_proactive.app.stages import sync
+from hermes_proactive.model.home import Home
+with wiring.open_runtime(Home.current()) as runtime:
     print(len(runtime.sources), "googleapiclient" in __import__("sys").modules, flush=True)
     sync.run(runtime)
 """

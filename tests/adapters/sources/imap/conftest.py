@@ -19,7 +19,7 @@ def driver(dovecot):
 
 @pytest.fixture(autouse=True)
 def looked_up(monkeypatch):
-    """The hosts that a test asked for. None but loopback is ever resolved, so no preset reaches its provider."""
+    """The hosts that a test asked for. Only loopback resolves, so no preset reaches a provider."""
     hosts, real = [], socket.getaddrinfo
 
     def resolve(host, port, *args, **options):

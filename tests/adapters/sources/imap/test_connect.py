@@ -159,7 +159,8 @@ def test_what_cannot_work_is_refused_before_a_password_is_asked_for(
 
 
 def test_making_the_sources_imports_no_client():
-    code = "import sys, hermes_proactive.adapters.sources.imap.source, hermes_proactive.adapters.sources.calendars.webcal; print(*sys.modules)"
+    sources = "hermes_proactive.adapters.sources"
+    code = f"import sys, {sources}.imap.source, {sources}.calendars.webcal; print(*sys.modules)"
     modules = subprocess.check_output(
         [sys.executable, "-c", code], text=True, cwd=ROOT / "scripts"
     ).split()

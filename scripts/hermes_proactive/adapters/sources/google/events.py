@@ -114,8 +114,8 @@ class EventReader:
         return item.get("eventType")
 
     def _type(self, item: Json) -> EventType:
-        known: EventType
-        for known in get_args(EventType):
+        known_types: tuple[EventType, ...] = get_args(EventType)
+        for known in known_types:
             if known == self._google_type(item):
                 return known
         return "default"
