@@ -1,8 +1,10 @@
 """Train the request model: `python -m tests.training.requests_model SENTENCES.jsonl [--write]`.
 
-Each line is {"text", "request": bool}. The shipped weights come from the training split of the Email Intent Data Set,
-labelled by Parakweet Labs (github.com/ParakweetLabs/EmailIntentDataSet, Apache-2.0). It prints a five-fold
-cross-validation, and with --write replaces the weights. Run it again after a change to the English cues.
+Each line is {"text", "request": bool}. It prints a five-fold cross-validation, and with --write
+replaces the weights. Run it again after a change to the English cues.
+
+The shipped weights come from the training split of the Email Intent Data Set, labelled by
+Parakweet Labs (github.com/ParakweetLabs/EmailIntentDataSet, Apache-2.0).
 """
 
 import argparse
@@ -12,71 +14,112 @@ import random
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from hermes_proactive.model.languages import language_folder
+from hermes_proactive.model.languages import ENGLISH, language_folder
 from hermes_proactive.rules.reading import requests
 from hermes_proactive.rules.reading.sentences import split
 
-FOLDS, EPOCHS, RATE, DECAY, KEPT, STEP = 5, 12, 0.12, 0.004, 450, 5
+FOLDS = 5
+EPOCHS = 12
+LEARNING_RATE = 0.12
+WEIGHT_DECAY = 0.004
+INITIAL_SQUARES = 0.3  # keeps AdaGrad's first steps small
+FEATURES_KEPT = 450
+ROUNDED_TO = 5  # hundredths
 
 
 def load(path):
     """For each row, the features of each of its sentences, and its label."""
-    rows = [json.loads(line) for line in Path(path).read_bytes().splitlines()]
-    return [
-        ([requests.features(s, requests.cue(s)[0]) for s in split(row["text"])], row["request"])
-        for row in rows
-    ]
+    rows = []
+    for line in Path(path).read_bytes().splitlines():
+        row = json.loads(line)
+        sentences = [features_of(sentence) for sentence in split(row["text"])]
+        rows.append((sentences, row["request"]))
+    return rows
+
+
+def features_of(sentence):
+    return requests.features(sentence, requests.cue(sentence).name)
+
+
+def samples_of(rows):
+    """One sample for each sentence. A request of several is one, as we cannot tell which asks."""
+    single = []
+    merged = []
+    for sentences, label in rows:
+        if label and len(sentences) > 1:
+            merged.append((set().union(*sentences), label))
+        else:
+            single.extend((features, label) for features in sentences)
+    return single + merged
 
 
 def fit(samples, allowed):
-    """AdaGrad on the logistic loss."""
-    weights, squares, order = defaultdict(float), defaultdict(lambda: 0.3), random.Random(0)
-    samples = [(sorted(found & allowed), label) for found, label in samples]
+    """Weights for the allowed features, by AdaGrad on the logistic loss."""
+    weights = defaultdict(float)
+    squares = defaultdict(lambda: INITIAL_SQUARES)
+    order = random.Random(0)
+    samples = [(sorted(features & allowed), label) for features, label in samples]
     for _ in range(EPOCHS):
         order.shuffle(samples)
-        for found, label in samples:
-            error = 1 / (1 + math.exp(-sum(weights[name] for name in found))) - label
-            for name in found:
-                slope = error + DECAY * weights[name]
+        for features, label in samples:
+            score = sum(weights[name] for name in features)
+            error = 1 / (1 + math.exp(-score)) - label
+            for name in features:
+                slope = error + WEIGHT_DECAY * weights[name]
                 squares[name] += slope * slope
-                weights[name] -= RATE * slope / math.sqrt(squares[name])
+                weights[name] -= LEARNING_RATE * slope / math.sqrt(squares[name])
     return weights
 
 
 def train(rows):
     """Fit, keep the features that matter most, and fit again. Weights are in hundredths."""
-    samples = [
-        (found, label)
-        for sentences, label in rows
-        if len(sentences) == 1 or not label
-        for found in sentences
-    ]
-    samples += [
-        (set().union(*sentences), True) for sentences, label in rows if len(sentences) > 1 and label
-    ]
-    counts = Counter(name for found, _ in samples for name in found)
-    weights = fit(samples, {name for name, count in counts.items() if count > 1})
-    ranked = sorted(
-        weights, key=lambda name: (-abs(weights[name]) * math.log(1 + counts[name]), name)
-    )
-    return {
-        name: STEP * round(100 * weight / STEP)
-        for name, weight in fit(samples, set(ranked[:KEPT])).items()
-    }
+    samples = samples_of(rows)
+    counts = Counter()
+    for features, _ in samples:
+        counts.update(features)
+    repeated = {name for name, count in counts.items() if count > 1}
+    first_fit = fit(samples, repeated)
+
+    def most_important_first(name):
+        importance = abs(first_fit[name]) * math.log(1 + counts[name])
+        return -importance, name
+
+    kept = sorted(first_fit, key=most_important_first)[:FEATURES_KEPT]
+    weights = fit(samples, set(kept))
+    return {name: ROUNDED_TO * round(100 * weights[name] / ROUNDED_TO) for name in weights}
+
+
+def says_request(weights, features):
+    """The model alone, cut at a probability of one half."""
+    return sum(weights.get(name, 0) for name in features) >= 0
 
 
 def cross_validate(rows):
-    """The model alone, cut at a probability of one half."""
-    hits = said = 0
+    """Precision, recall and F1 on rows that the model was not trained on."""
+    hits = 0
+    said = 0
     for fold in range(FOLDS):
         weights = train([row for index, row in enumerate(rows) if index % FOLDS != fold])
         for sentences, label in rows[fold::FOLDS]:
-            answer = any(sum(weights.get(name, 0) for name in found) >= 0 for found in sentences)
-            hits, said = hits + (answer and label), said + answer
+            if any(says_request(weights, features) for features in sentences):
+                said += 1
+                hits += label
     real = sum(label for _, label in rows)
-    return (
-        f"precision {hits / said:.3f}, recall {hits / real:.3f}, F1 {2 * hits / (said + real):.3f}"
-    )
+    f1 = 2 * hits / (said + real)
+    return f"precision {hits / said:.3f}, recall {hits / real:.3f}, F1 {f1:.3f}"
+
+
+def write(weights):
+    """Save the features grouped by weight, lowest first."""
+    names_by_weight = defaultdict(list)
+    for name in sorted(weights):
+        names_by_weight[weights[name]].append(name)
+    packed = {}
+    for weight, names in sorted(names_by_weight.items()):
+        if weight:
+            packed[str(weight)] = "|".join(names)
+    text = json.dumps(packed, indent=0, separators=(",", ":")) + "\n"
+    (language_folder(ENGLISH) / "reading" / "requests.json").write_text(text, encoding="utf-8")
 
 
 def main():
@@ -87,12 +130,7 @@ def main():
     rows = load(args.sentences)
     print(cross_validate(rows))
     if args.write:
-        groups = defaultdict(list)
-        for name, weight in sorted(train(rows).items(), key=lambda pair: (pair[1], pair[0])):
-            groups[weight].append(name)
-        packed = {str(weight): "|".join(names) for weight, names in groups.items() if weight}
-        text = json.dumps(packed, indent=0, separators=(",", ":")) + "\n"
-        (language_folder("en") / "reading" / "requests.json").write_text(text, encoding="utf-8")
+        write(train(rows))
 
 
 if __name__ == "__main__":

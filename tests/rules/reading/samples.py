@@ -38,7 +38,10 @@ HOSTILE = {
     "capitals": "Aa Bb, ",
     "asks": "could you please ",
     "promises": "I'll send it by Friday 3pm, ",
-    "dated asks": "Please send it by Friday at 3pm or on 4 March or tomorrow and I'll pay it by Monday or the 9th. ",
+    "dated asks": (
+        "Please send it by Friday at 3pm or on 4 March or "
+        "tomorrow and I'll pay it by Monday or the 9th. "
+    ),
     "courtesies": "if you have any ",
     "french": "je vous le la les en ",
     "korean": "내일까지 보내드리겠습니다 ",

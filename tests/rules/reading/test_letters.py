@@ -142,7 +142,8 @@ def test_meeting(body, at):
 
 
 def test_a_letter_keeps_only_its_evidence_and_survives_storage():
-    body = f"My diagnosis came on Tuesday and it was grim.\n\nWhile {'we wait and ' * 30}see, {ASK.lower()}"
+    private = "My diagnosis came on Tuesday and it was grim."
+    body = f"{private}\n\nWhile {'we wait and ' * 30}see, {ASK.lower()}"
     letter, adapter = read(mail(body), OWNER), TypeAdapter(Letter)
     stored = adapter.dump_json(letter)
     assert b"diagnosis" not in stored

@@ -7,7 +7,8 @@ from tests.rules.reading.samples import DANA, OWNER, TOM, exchange
 
 # One thread a line. "T:" is Tom and "D:" is Dana; " | " separates the mails.
 NOTHING_OPEN = """
-T: The printer died again. Is there anything in this building that works? Anyway, have a good weekend.
+T: The printer died again. Is there anything in this building that works? \
+Anyway, have a good weekend.
 T: Three hours on hold. Is this what my life has become? Never again.
 T: We won the pitch! Not bad for a team of three, is it? Drinks are on me.
 T: Snow in March. Seriously, who ordered this? Stay warm.
@@ -24,7 +25,8 @@ T: We're going to update our website in April.
 T: I'll write my thesis over the summer.
 T: Good news, the board said yes. We will sign the lease on Friday.
 T: I'm away until 15 March and not reading mail. Please contact Lena for anything urgent.
-T: Thank you for your message. Our office is closed until 8 March. Please call the hotline in an emergency.
+T: Thank you for your message. Our office is closed until 8 March. \
+Please call the hotline in an emergency.
 T: Lovely evening. If this mail is not for you, please delete it and let us know.
 D: I'll be at the dentist on Thursday, so I'll start late.
 D: Thanks for the tip. I'll definitely check it out sometime.
@@ -49,9 +51,11 @@ T: Could you send me the logo? | T: Lena had a copy, so we're sorted.
 T: Could you write the intro by Friday? | T: Lena's piece fills the page, so you can leave it.
 T: Could you send me the logo? | D: Here you go. Does that work?
 D: I'll send you the quote by Thursday. | D: Quote below. 400 euros for the lot.
-D: Could you send me the schedule? | T: The old template is still in the shared folder. Here is the schedule, attached.
+D: Could you send me the schedule? | T: The old template is still in the shared folder. \
+Here is the schedule, attached.
 D: Could you send me the schedule? | T: The builders haven't finished yet. Schedule attached.
-D: Could you send me the schedule? | T: We are working on the new brochure. https://files.example/schedule
+D: Could you send me the schedule? | T: We are working on the new brochure. \
+https://files.example/schedule
 D: Which room is it in? | T: The big one. We are still waiting for the caterers.
 D: Which room is it in? | T: The big one. Lena is handling the catering.
 T: Encore une grève. C'est une blague ou quoi ? Bref, bonne soirée.
@@ -87,13 +91,15 @@ D: 请把日程表发给我。 | T: 宣传册还在印刷厂。日程表见附�
 D: I'll send the deck on Tuesday. | T: Thanks for the deck, very useful.
 D: Je t'envoie le devis jeudi. | T: Merci pour le devis, très clair.
 D: Here is the deck. | T: Thanks, that's perfect. I'll forward it to my team tomorrow.
-D: Could you send me the schedule? | T: The old template is still in your folder if you need it. Here is the schedule.
+D: Could you send me the schedule? \
+| T: The old template is still in your folder if you need it. Here is the schedule.
 """
 STILL_OPEN = """
 D: I'll send the deck on Tuesday. | T: Thanks for offering to do the deck.
 D: I'll send the deck on Tuesday. | T: Thanks, the deck is all we lack.
 D: I'll send the deck on Tuesday. | T: Great, the deck will be useful.
-D: Could you send me the schedule and the budget? | T: Schedule attached. The budget is still in review.
+D: Could you send me the schedule and the budget? | T: Schedule attached. \
+The budget is still in review.
 D: Could you send me the photos? | T: Here are ten. The rest will take longer.
 D: Could you confirm the budget? | T: Good to hear from you. I'm still waiting for it.
 D: Could you send me the schedule? | T: The fair was fun. I am still working on the schedule.
@@ -139,11 +145,17 @@ def test_a_promise_of_something_else_does_not_inherit_a_delivered_request():
     ("line", "quote"),
     [
         (
-            "T: Could you send me the contract by Thursday? | T: Sorry, I now need it by 16:00 today.",
+            (
+                "T: Could you send me the contract by Thursday? | "
+                "T: Sorry, I now need it by 16:00 today."
+            ),
             "Could you send me the contract …?",
         ),
         (
-            "T: Could you send me the contract by Thursday? | D: Friday at the latest. | T: Monday is fine.",
+            (
+                "T: Could you send me the contract by Thursday? | D: Friday at the latest. | "
+                "T: Monday is fine."
+            ),
             None,
         ),
         (

@@ -25,10 +25,16 @@ def own(text):
         f"2027-03-01 9:12 GMT+01:00 Tom <tom@becker.example>:\n{OLD}",
         f"-----Original Message-----\n{OLD}",
         f"------------------ 原始邮件 ------------------\n{OLD}",
-        f"________________\nFrom: Tom\nSent: Monday, March 1, 2027 9:12 AM\nTo: Dana\nSubject: Deal\n\n{OLD}",
+        (
+            "________________\nFrom: Tom\nSent: Monday, March 1, 2027 9:12 AM\nTo: Dana\n"
+            f"Subject: Deal\n\n{OLD}"
+        ),
         f"De : Tom <tom@becker.example>\nEnvoyé : lundi\nÀ : Dana\nObjet : Contrat\n\n{OLD}",
         f"보낸 사람: 톰\n보낸 날짜: 오전 9:12\n받는 사람: 다나\n제목: 계약\n\n{OLD}",
-        f"\tTom Becker\n\t03/01/2027 09:12 AM\n\t\t\n\t\t To: Dana/BER\n\t\t cc:\n\t\t Subject: Contract\n\n{OLD}",
+        (
+            "\tTom Becker\n\t03/01/2027 09:12 AM\n\t\t\n\t\t To: Dana/BER\n\t\t cc:\n"
+            f"\t\t Subject: Contract\n\n{OLD}"
+        ),
         f"Begin forwarded message:\n\n{OLD}",
         f"Sent from my iPhone\n\n> {OLD}",
         f">>> Tom Becker 03/03/01 10:00AM >>>\n{OLD}",
@@ -65,7 +71,10 @@ def test_inline_answers_are_kept():
 @pytest.mark.parametrize(
     "html",
     [
-        f"<div>Fine.</div><div class='gmail_quote'>On 1 Mar 2027, Tom wrote:<blockquote>{OLD}</blockquote></div>",
+        (
+            "<div>Fine.</div><div class='gmail_quote'>On 1 Mar 2027, Tom wrote:<blockquote>"
+            f"{OLD}</blockquote></div>"
+        ),
         f"<div>Fine.</div><hr><div id='divRplyFwdMsg'>From: Tom</div><div>{OLD}</div>",
         f"<p>Fine.</p><div style='DISPLAY: none'>{OLD}</div><!-- {OLD} --><script>{OLD}</script>",
         f"<p>Fine.<span style='font-size:0px'>{OLD}</span><span hidden>{OLD}</span></p>",
@@ -90,7 +99,10 @@ def test_signatures_and_small_print_ask_nothing(ending):
 
 
 def test_a_postscript_and_a_wrapped_sentence_are_read():
-    body = "All fine here.\n\nBest,\nTom\n\nP.S. When you have a quiet moment, could you send me the\ncontract by Friday?"
+    body = (
+        "All fine here.\n\nBest,\nTom\n\n"
+        "P.S. When you have a quiet moment, could you send me the\ncontract by Friday?"
+    )
     (act,) = read(mail(body), OWNER).acts
     assert act.quote.endswith("send me the contract by Friday?")
 

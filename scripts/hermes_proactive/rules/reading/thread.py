@@ -1,4 +1,7 @@
-"""Plays a thread's letters in order. Each sender acts on what they owe, then on what they are owed, then asks."""
+"""Plays a thread's letters in order.
+
+Each sender acts on what they owe, then on what they are owed, then asks.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,9 +9,11 @@ from datetime import date, timedelta
 
 from hermes_proactive.model.acts import ActKind, Origin
 from hermes_proactive.model.due import Due
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.letters import Act, Letter
 from hermes_proactive.model.loops import Loop
 from hermes_proactive.model.people import Address, Owner
+from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.reading.acts import PROMISES
 from hermes_proactive.rules.reading.deadlines import undated
 from hermes_proactive.rules.reading.origin import bare_subject
@@ -86,18 +91,18 @@ def _bounce(letter: Letter, matters: list[Matter]) -> None:
     for matter in matters:
         if (
             matter.open
-            and matter.kind == "waiting"
+            and matter.kind == Kind.WAITING
             and not matter.committed
             and (not returned or returned & matter.about.keys())
         ):
-            matter.raise_again("bounced", letter, None)
+            matter.raise_again(Step.BOUNCED, letter, None)
 
 
 def _play(turn: Turn, matters: list[Matter]) -> None:
     live = [matter for matter in matters if matter.open]
     debts, claims = list(filter(turn.owes, live)), list(filter(turn.is_owed, matters[-_RECENT:]))
     for matter in filter(turn.takes_over, live):
-        matter.move("handed_off", turn.letter)
+        matter.move(Step.HANDED_OFF, turn.letter)
     promises = _promises(turn, debts) if debts else _unprompted(turn, claims)
     held = any(turn.about(debt, "stall", "delegate") for debt in debts)
     if turn.all("deliver") or (turn.letter.encloses and not promises and not held):
@@ -110,7 +115,7 @@ def _play(turn: Turn, matters: list[Matter]) -> None:
     if (
         not _claim(turn, claims)
         and len(live) < _MAX_OPEN
-        and all(debt.step != "handed_off" for debt in debts)
+        and all(debt.step != Step.HANDED_OFF for debt in debts)
     ):
         _ask(turn, debts, matters)
 
@@ -129,7 +134,7 @@ def _deliver(turn: Turn, debts: list[Matter], promises: list[Act]) -> None:
             same_thing(act, debt.act) or says(act, "anaphor") for act in promises
         ):
             partly = len(debts) == 1 and turn.about(debt, "remains")
-            debt.move("acknowledged" if partly else "delivered", turn.letter)
+            debt.move(Step.ACKNOWLEDGED if partly else Step.DELIVERED, turn.letter)
 
 
 def _unprompted(turn: Turn, claims: list[Matter]) -> list[Act]:
@@ -201,27 +206,27 @@ def _respond(turn: Turn, debt: Matter) -> None:
             passed and turn.all("delegate") == turn.about(debt, "delegate"),
         )
     if passed and turn.mine:
-        debt.move("handed_off", letter)
+        debt.move(Step.HANDED_OFF, letter)
     elif passed or (debt.shared and not turn.mine and turn.brief and turn.all("sorry", "decline")):
         debt.shared = True
         debt.raise_again(
-            "acknowledged", letter, next((act.due for act in turn.all("delegate")), None)
+            Step.ACKNOWLEDGED, letter, next((act.due for act in turn.all("delegate")), None)
         )
     elif day and turn.asks and not in_words:  # "Would Monday do?"
-        debt.move("acknowledged", letter)
+        debt.move(Step.ACKNOWLEDGED, letter)
         debt.proposed = day[0].due
     elif not stalls and (
         turn.all("decline", "withdraw") or (in_words and (turn.all("agree") or day))
     ):
-        debt.move("declined" if turn.all("decline", "withdraw") else "answered", letter)
+        debt.move(Step.DECLINED if turn.all("decline", "withdraw") else Step.ANSWERED, letter)
     elif stalls or not letter.says or (turn.asks and not in_words and turn.brief):
-        debt.move("acknowledged" if stalls or not debt.committed else debt.step, letter)
+        debt.move(Step.ACKNOWLEDGED if stalls or not debt.committed else debt.step, letter)
         if turn.asks:  # the next move is the other side's
             debt.confidence = min(debt.confidence, _DOUBTFUL)
     elif not debt.committed or (
         says(debt.act, "telling") and not (turn.brief and turn.all("agree"))
     ):
-        debt.move("answered", letter)
+        debt.move(Step.ANSWERED, letter)
     elif not turn.all("sorry"):  # it may have been done in words that the rules do not know
         debt.confidence, debt.maybe_done = min(debt.confidence, _DOUBTFUL), not day
 
@@ -233,10 +238,10 @@ def _promise(turn: Turn, act: Act, debts: list[Matter], matters: list[Matter]) -
     renews = requests or act.kind == "dated" or turn.all("redate", "stall", "sorry")
     earlier = [debt for debt in pending if debt.committed and (renews or same_thing(debt.act, act))]
     old = next(iter(earlier + requests), None)
-    if old and old.kind != "reply_owed":
+    if old and old.kind != Kind.REPLY_OWED:
         matter = old
     else:
-        matters.append(matter := turn.open("promise" if turn.mine else "waiting", act))
+        matters.append(matter := turn.open(Kind.PROMISE if turn.mine else Kind.WAITING, act))
         if old:
             matter.person, matter.act, matter.by_owner, matter.due = (
                 old.person,
@@ -249,8 +254,8 @@ def _promise(turn: Turn, act: Act, debts: list[Matter], matters: list[Matter]) -
         matter.due = None  # that deadline was for the answer
     if not old or len(act.quote) > 12:  # "Will do" says less than the request does
         matter.act, matter.by_owner = act, turn.mine
-    matter.raise_again("promised", letter, act.due)
-    matter.step = matter.step if matter.committed else "promised"
+    matter.raise_again(Step.PROMISED, letter, act.due)
+    matter.step = matter.step if matter.committed else Step.PROMISED
     matter.person, matter.confidence = (
         matter.person if turn.mine else turn.sender,
         max(act.confidence, matter.confidence),
@@ -262,19 +267,22 @@ def _promise(turn: Turn, act: Act, debts: list[Matter], matters: list[Matter]) -
     )
     for request in requests:
         if request is not matter:
-            request.move("became_promise", letter)
+            request.move(Step.BECAME_PROMISE, letter)
 
 
 def _claim(turn: Turn, claims: list[Matter]) -> bool:
-    """What a letter does to the things that its sender is owed. True if its requests were about those."""
+    """What a letter does to the things that its sender is owed.
+
+    True if its requests were about those.
+    """
     letter, asks, pressing = turn.letter, turn.asks, turn.all("chase", "missing")
     live = [claim for claim in claims if claim.open]
     mistaken = (
-        "delivered"
+        Step.DELIVERED
         if turn.all("missing")
-        else "answered"
+        else Step.ANSWERED
         if pressing and turn.all("redate")
-        else ""
+        else None
     )
     live = live or [claim for claim in claims if claim.step == mistaken][-1:]
     for claim in live * (not pressing and not turn.all("redate")):
@@ -293,14 +301,14 @@ def _claim(turn: Turn, claims: list[Matter]) -> bool:
     )
     late = claim.due and claim.due.day < letter.envelope.sent_at.date()
     if pressing or (same and (due or late or not claim.committed)):
-        claim.raise_again("chased", letter, due)
+        claim.raise_again(Step.CHASED, letter, due)
         claim.confidence = max([claim.confidence, *(act.confidence for act in asks)])
         return True
     agreed = turn.all("dated") * bool(
         claim.committed
         and turn.brief
         and turn.all("agree", "patient")
-        and claim.step == "acknowledged"
+        and claim.step == Step.ACKNOWLEDGED
     )
     due = None if asks else due or next((act.due for act in agreed), None)
     if due := due or (None if turn.all("decline") else claim.proposed):
@@ -308,23 +316,24 @@ def _claim(turn: Turn, claims: list[Matter]) -> bool:
     return False
 
 
-def _release(turn: Turn, claim: Matter) -> str:
+def _release(turn: Turn, claim: Matter) -> Step | None:
     """The step by which whoever is owed lets it go, if they do."""
     letter = turn.letter
     if turn.all("withdraw") or (turn.all("received") and not claim.remainder):
-        return "withdrawn" if turn.all("withdraw") else "delivered"
+        return Step.WITHDRAWN if turn.all("withdraw") else Step.DELIVERED
     if turn.asks or letter.encloses or turn.all("also"):
-        return ""
-    if claim.step == "asked" and turn.all("relent") and not turn.all("dated"):
-        return "withdrawn"
+        return None
+    if claim.step == Step.ASKED and turn.all("relent") and not turn.all("dated"):
+        return Step.WITHDRAWN
     if turn.all("agree", "stall", "patient"):
-        return ""
+        return None
     named = claim.committed and not turn.all("dated")
     if any(
         claim.maybe_done or (named and topic(act) & topic(claim.act)) for act in turn.all("thanks")
     ):
-        return "delivered"
-    # Thanks that come when a promise is due, and not in reply to it, are for the thing itself. Bare ones, a day later.
+        return Step.DELIVERED
+    # Thanks that come when a promise is due, and not in reply to it, are for the thing itself.
+    # Bare ones, a day later.
     today = letter.envelope.sent_at.date() - timedelta(not letter.says)
     due = claim.committed and claim.due and claim.due.day <= today
     if (
@@ -333,12 +342,12 @@ def _release(turn: Turn, claim: Matter) -> str:
         and not turn.all("dated")
         and letter.envelope.sent_at - claim.raised_at > _REPLY_TIME
     ):
-        return "delivered"
+        return Step.DELIVERED
     if (
-        claim.step == "asked" and turn.brief and letter.says
+        claim.step == Step.ASKED and turn.brief and letter.says
     ):  # a postscript often takes a request back
         claim.confidence = min(claim.confidence, _DOUBTFUL)
-    return ""
+    return None
 
 
 def _ask(turn: Turn, debts: list[Matter], matters: list[Matter]) -> None:
@@ -354,5 +363,5 @@ def _ask(turn: Turn, debts: list[Matter], matters: list[Matter]) -> None:
             debt.proposed for debt in debts
         ):  # asking for more time wants a yes, and sets no deadline
             best = replace(best, kind=ActKind.QUESTION, due=None)
-        matters.append(matter := turn.open("waiting" if turn.mine else "reply_owed", best))
+        matters.append(matter := turn.open(Kind.WAITING if turn.mine else Kind.REPLY_OWED, best))
         matter.due = best.due

@@ -9,7 +9,7 @@ from hermes_proactive.model.due import Due
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.letters import Act, Letter
 from hermes_proactive.model.people import Address, Owner
-from hermes_proactive.model.steps import CLOSING_STEPS
+from hermes_proactive.model.steps import CLOSING_STEPS, Step
 from hermes_proactive.rules.reading import people
 from hermes_proactive.rules.reading.acts import ASKS
 from hermes_proactive.rules.reading.grammar import grammar
@@ -29,7 +29,7 @@ class Matter:
     raised_at: datetime
     confidence: float
     about: dict[str, None]  # message ids, as an ordered set
-    step: str = "asked"
+    step: Step = Step.ASKED
     due: Due | None = None
     proposed: Due | None = None  # a new deadline that whoever owes it has asked for
     shared: bool = False  # any of several people may settle it
@@ -50,14 +50,14 @@ class Matter:
             person.email for person in (self.person, *envelope.to, *envelope.cc, *envelope.reply_to)
         }
 
-    def move(self, step: str, letter: Letter) -> None:
+    def move(self, step: Step, letter: Letter) -> None:
         self.step = step
         self.about[letter.envelope.message_id] = None
 
-    def raise_again(self, step: str, letter: Letter, due: Due | None) -> None:
+    def raise_again(self, step: Step, letter: Letter, due: Due | None) -> None:
         """A day that merely repeats the deadline's keeps its clock time."""
         moved = due and not (self.due and due in (self.due, Due(self.due.day)))
-        self.move("rescheduled" if moved and self.due else step, letter)
+        self.move(Step.RESCHEDULED if moved and self.due else step, letter)
         self.maybe_done = False
         self.raised_at, self.due, self.proposed = (
             letter.envelope.sent_at,
@@ -117,7 +117,7 @@ class Turn:
         ]
 
     def _assigned(self, act: Act, selves: list[Address]) -> Act:
-        """A task is a promise if it is the sender's own, and a request if it is for someone else in the thread."""
+        """The sender's own task is a promise, and one for someone else here is a request."""
         if act.kind != "task":
             return act
         if people.is_myself(act.to[0]) or people.named(
@@ -156,17 +156,18 @@ class Turn:
     def owes(self, matter: Matter) -> bool:
         """Whether the sender owes this, and is writing to whoever waits for it."""
         if self.mine:
-            return matter.kind != "waiting" and any(
+            return matter.kind != Kind.WAITING and any(
                 person.email in matter.audience for person in self.others
             )
-        # Someone who was only copied does not answer for the one who was asked; a newcomer writes in their stead.
+        # Someone who was only copied does not answer for the one who was asked.
+        # A newcomer writes in their stead.
         stands_in = (
             matter.shared
             or self.all("deliver", "promise")
             or self.sender.email not in matter.audience
         )
         stands_in = stands_in or self._knows(matter)
-        return matter.kind == "waiting" and bool(
+        return matter.kind == Kind.WAITING and bool(
             stands_in or self.sender.email == matter.person.email
         )
 
@@ -176,12 +177,12 @@ class Turn:
         return stated and matter.act.kind == "question" and not says(matter.act, "you")
 
     def is_owed(self, matter: Matter) -> bool:
-        return (matter.kind == "waiting") == self.mine and (
+        return (matter.kind == Kind.WAITING) == self.mine and (
             self.mine or self.sender.email == matter.person.email
         )
 
     def takes_over(self, matter: Matter) -> bool:
-        if self.mine or matter.kind != "reply_owed" or self.is_owed(matter) or self.asks:
+        if self.mine or matter.kind != Kind.REPLY_OWED or self.is_owed(matter) or self.asks:
             return False
         acts = self.all("deliver", "promise", "intent")
         if (acts and self.all("withdraw")) or (self._knows(matter) and not matter.shared):
