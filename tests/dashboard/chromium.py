@@ -12,8 +12,9 @@ import requests
 
 from tests.support.needs import program
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --hide-scrollbars
-    --disable-component-update --disable-sync --disable-dev-shm-usage --no-proxy-server"""
+FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --hide-scrollbars --disable-component-update --disable-sync --disable-dev-shm-usage
+    --no-proxy-server"""
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hermes_proactive.dashboard.view import page_values
+from hermes_proactive.dashboard.view import SourceLine, page_values
 from tests.dashboard.chromium import chromium
 from tests.support.week import DANA, PRIYA, mail, played
 
@@ -13,7 +13,7 @@ def test_the_page_in_chromium(serve):
         mail("01 10:00", "m1", PRIYA, DANA, "Could you send it today?", "W" * 90), end="01 15:00"
     ) as player:
         values = page_values(player.stage.runtime, reveal=True)
-    values["sources"].append((MARKUP, None, False))
+    values["sources"].append(SourceLine(name=MARKUP, read_at=None, is_fresh=False))
     server = serve(lambda: values)
     with chromium() as browser:
         browser.call("/url", url=server.url)

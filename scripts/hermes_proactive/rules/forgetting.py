@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 
+from pydantic import BaseModel
+
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.events import Event
 from hermes_proactive.model.letters import Letter
@@ -31,6 +33,8 @@ def _leaves(value: object) -> Iterator[str | Address]:
     elif isinstance(value, tuple | list | set | frozenset):
         for member in value:
             yield from _leaves(member)
+    elif isinstance(value, BaseModel):
+        yield from _leaves(list(vars(value).values()))
     elif is_dataclass(value):
         for field in fields(value):
             yield from _leaves(getattr(value, field.name))
