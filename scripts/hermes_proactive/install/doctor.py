@@ -17,7 +17,7 @@ from hermes_proactive.adapters.host.channel import CONSOLE
 from hermes_proactive.adapters.host.facts import Facts, read_facts
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
 from hermes_proactive.adapters.host.survey import Survey, survey
-from hermes_proactive.adapters.providers import has_write_access
+from hermes_proactive.adapters.providers import PROVIDERS, has_write_access
 from hermes_proactive.app import mode
 from hermes_proactive.app.care.health import parts
 from hermes_proactive.app.care.host_health import RESTART
@@ -126,9 +126,10 @@ def _sources(runtime: Runtime) -> Iterator[Part]:
 
 def _source_fix(source_type: str, error: Exception) -> str:
     """Our own advice: the problem's may name the account."""
-    if source_type in ("mail", "calendar"):
+    subcommand = PROVIDERS[source_type].connect
+    if not subcommand:  # files need no login
         return "Check its path in config.json."
-    connect = f"hermes-proactive connect {source_type.removesuffix('_url')}"
+    connect = f"hermes-proactive connect {subcommand}"
     if isinstance(error, SourceProblem) and error.needs_login:
         return f"Log in again: {connect}"
     return f"Check the network. If it lasts: {connect}"

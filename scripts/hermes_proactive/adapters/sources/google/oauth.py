@@ -132,8 +132,9 @@ def _revoke(logins: list[Login]) -> bool:
     answers = []
     for login in logins:
         url = login.url("oauth2.googleapis.com") + "revoke"
+        form = {"token": login.refresh_token}
         try:
-            answers.append(requests.post(url, {"token": login.refresh_token}, timeout=TIMEOUT))
+            answers.append(requests.post(url, form, timeout=TIMEOUT))
         except requests.RequestException:
             return False
     return all(answer.ok or "invalid_token" in answer.text for answer in answers)
