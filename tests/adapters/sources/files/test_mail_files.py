@@ -15,7 +15,7 @@ from hermes_proactive.model.errors import Problem, SourceProblem
 from tests.support.contract import MailSourceContract, Mirror
 from tests.support.mail import ME, NOW, OWNER, ics, mbox, raw_mail, vevent
 
-DATA = Path(__file__).parents[3] / "data"
+DATA = Path(__file__).parents[4] / "data"
 
 
 def write(path, data, mode="wb"):

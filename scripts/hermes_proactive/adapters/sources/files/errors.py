@@ -1,6 +1,5 @@
 """The problems of reading from disk."""
 
-import errno
 import os
 from pathlib import Path
 
@@ -21,14 +20,13 @@ def as_problem(error: OSError | Problem) -> Problem:
     """Why a file could not be read, in a form that can be worded in any language."""
     if isinstance(error, Problem):
         return error
-    if error.errno is None or not error.strerror:
+    if not error.strerror:
         return Problem("file_error-unknown")
     if isinstance(error, FileNotFoundError):
         return Problem("file_error-missing", detail=error.strerror)
     if isinstance(error, PermissionError):
         return Problem("file_error-denied", detail=error.strerror)
-    code = errno.errorcode.get(error.errno, error.errno)
-    return Problem("file_error", detail=error.strerror, code=code)
+    return Problem("file_error", detail=error.strerror)
 
 
 def check_is_regular(path: Path) -> None:
