@@ -1,4 +1,4 @@
-"""Put the real edges together."""
+"""Build the real `Runtime`: the one place where the adapters are put together."""
 
 import subprocess
 import sys
@@ -20,37 +20,51 @@ from hermes_proactive.model.settings.sources import SourceSettings
 from hermes_proactive.model.shipped import PACKAGE
 from hermes_proactive.model.sources import Source
 
+EXECUTOR_SECONDS = 45
+# Takes the folder of this very code as its first argument, and leaves the rest to the executor.
+_START_EXECUTOR = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); import hermes_proactive.executor.__main__"
+)
+
 
 def open_sources(runtime: Runtime) -> Sequence[Source]:
     return open_entries(runtime, *runtime.settings.sources)
 
 
 def open_entries(runtime: Runtime, *entries: SourceSettings) -> Sequence[Source]:
-    owner, secrets = runtime.owner, secrets_of(runtime.store.binding)
-    found = (
-        one
-        for entry in entries
-        for one in sources_of(entry, runtime.home, runtime.settings, owner, secrets)
-    )
-    return list({source.key: source for source in found}.values())
+    """The sources of some entries of the settings. One that is listed twice is opened once."""
+    owner = runtime.owner
+    secrets = secrets_of(runtime.store.binding)
+    sources = {}
+    for entry in entries:
+        for source in sources_of(entry, runtime.home, runtime.settings, owner, secrets):
+            sources[source.key] = source
+    return list(sources.values())
 
 
 def _model(runtime: Runtime) -> Model | None:
-    hermes = find_hermes(runtime.home) if runtime.settings.wording.model else None
-    return HermesModel(hermes) if hermes else None
+    """Hermes's language model, if the owner wants one for wording."""
+    if not runtime.settings.wording.model:
+        return None
+    hermes = find_hermes(runtime.home)
+    if hermes is None:
+        return None
+    return HermesModel(hermes)
 
 
 def start_executor(runtime: Runtime, outbox_id: int) -> None:
-    """A child that is given only the id; its row says how it went. In a session of its own, it outlives the gateway."""
-    start = (
-        "import sys; sys.path.insert(0, sys.argv.pop(1)); import hermes_proactive.executor.__main__"
-    )
+    """Run one approved write in a child process, and wait for it.
+
+    The child is given only the id, and its row says how it went. It has a process group of its
+    own, so that it outlives the gateway.
+    """
+    python = [sys.executable, "-I", "-X", "utf8"]
     with suppress(OSError, subprocess.TimeoutExpired):
         subprocess.run(
-            [sys.executable, "-I", "-X", "utf8", "-c", start, str(PACKAGE.parent), str(outbox_id)],
+            [*python, "-c", _START_EXECUTOR, str(PACKAGE.parent), str(outbox_id)],
             input=b"",
             capture_output=True,
-            timeout=45,
+            timeout=EXECUTOR_SECONDS,
             env={**environ, "HERMES_HOME": str(runtime.home.root)},
             start_new_session=True,
             creationflags=NO_WINDOW,
@@ -59,6 +73,7 @@ def start_executor(runtime: Runtime, outbox_id: int) -> None:
 
 @contextmanager
 def open_runtime(home: Home) -> Iterator[Runtime]:
+    """Open a profile with the real clock, sources, channel, model and executor."""
     with open_store(home) as store:
         yield Runtime(
             home=home,

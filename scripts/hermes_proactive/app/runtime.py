@@ -1,4 +1,4 @@
-"""Everything that a job or a reply works with. `wiring` builds the real one and `replay` a virtual one."""
+"""Everything that a job or a reply works with."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +20,12 @@ from hermes_proactive.rules.schedule import Schedule
 
 @dataclass(kw_only=True)
 class Runtime:
+    """One open profile, and its edges. `wiring` builds the real one and `replay` a virtual one.
+
+    Only a top-level use case takes it; what that calls takes the parts that it uses. Making one
+    writes nothing.
+    """
+
     home: Home
     store: Store
     turns: Turns
@@ -27,9 +33,8 @@ class Runtime:
     open_sources: Callable[["Runtime"], Sequence[Source]]  # no I/O until a source is pulled
     open_channel: Callable[["Runtime"], Channel]
     open_model: Callable[["Runtime"], Model | None] = lambda _: None
-    start_executor: Callable[
-        ["Runtime", int], None
-    ]  # for one outbox id; returns when the executor has ended
+    # Takes an outbox id, and returns when the executor has ended.
+    start_executor: Callable[["Runtime", int], None]
     grants_of: Callable[[Settings], Grants] = lambda _: {}
     settings: Settings = field(init=False)
     settings_problem: Problem | None = field(init=False)  # why `settings` are the last good ones

@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from hermes_proactive.model.details import Clue, EventDetails, Memory, Notice, Reminder, WeekReport
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.kinds import Kind
-from hermes_proactive.model.outbox import Lane, Message, Outcome, Posting
+from hermes_proactive.model.outbox import Lane
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.steps import Step
 from hermes_proactive.model.values import frozen
@@ -152,26 +152,3 @@ class Revision:
     actor: Actor
     cause: str  # a step, a verb, or a word such as "found" or "merged"
     item: Item
-
-
-# Scaffolding, until every caller passes members.
-def _coerce(**types: type):  # type: ignore
-    def wrap(cls):  # type: ignore
-        init = cls.__init__
-
-        def __init__(self, *args, **kwargs):  # type: ignore
-            init(self, *args, **kwargs)
-            for name, kind in types.items():
-                if getattr(self, name) is not None:
-                    object.__setattr__(self, name, kind(getattr(self, name)))
-
-        cls.__init__ = __init__
-
-    return wrap
-
-
-_coerce(kind=Kind, step=Step, state=ItemState, closed_by=Actor)(Item)
-_coerce(lane=Lane)(Snooze)
-_coerce(actor=Actor)(Revision)
-_coerce(lane=Lane)(Message)
-_coerce(state=Outcome)(Posting)

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from hermes_proactive.app.stages import deliver, gate, sync
+from hermes_proactive.model.items import Actor, ItemState
 from hermes_proactive.replay.play import staged
 from hermes_proactive.replay.scenario import EventStep, MailStep
 from tests.support.week import DANA, TOM, scenario
@@ -93,7 +94,10 @@ class GateAndOutbox(RuleBasedStateMachine):
     def the_owner_closes_an_item(self):
         for item in self.runtime.store.items.open("reply_owed")[:1]:
             self.runtime.store.items.save(
-                item.closed("settled", "owner", self.stage.now), "owner", "done", self.stage.now
+                item.closed(ItemState.SETTLED, Actor.OWNER, self.stage.now),
+                Actor.OWNER,
+                "done",
+                self.stage.now,
             )
             self.closed.update(self.stage.step_ids(item))
 

@@ -12,6 +12,7 @@ from hermes_proactive.app.world.sources import failure_of
 from hermes_proactive.app.world.view import open_items
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.items import Actor, ItemState
 from hermes_proactive.rules.schedule import DAY
 from tests.support.mail import ME, NOW, ics, mbox, raw_mail, vevent
 from tests.support.profile import Profile, run_cli
@@ -65,7 +66,10 @@ def test_only_a_later_message_raises_a_closed_loop_again(profile):
     (item,) = synced(profile)
     with profile.runtime() as runtime:
         runtime.store.items.save(
-            item.closed("settled", "owner", profile.now), "owner", "done", profile.now
+            item.closed(ItemState.SETTLED, Actor.OWNER, profile.now),
+            Actor.OWNER,
+            "done",
+            profile.now,
         )
     profile.maildir.add(
         raw_mail("note", "The office is closed today.", reply_to="ask", sent_at=profile.now)

@@ -11,6 +11,7 @@ from hermes_proactive.adapters.own_templates import own_phrases
 from hermes_proactive.app.messages.explain import explain_item, explain_silence
 from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.languages import language_codes
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.settings.parsing import parse_settings
@@ -111,7 +112,7 @@ def reminder_with(override, tmp_path):
         Schedule(parse_settings({"me": ME, "timezone": "UTC"})), NOW, own_phrases(tmp_path, "en")
     )
     item = Item(
-        key="a", kind="reminder", opened_at=NOW, reminder=Reminder(text="Social media", at=NOW)
+        key="a", kind=Kind.REMINDER, opened_at=NOW, reminder=Reminder(text="Social media", at=NOW)
     )
     return summary(voice, show(voice, item, None))
 

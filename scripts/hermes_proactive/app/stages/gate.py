@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from hermes_proactive.app.presence.attention import attention
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices
 from hermes_proactive.app.world.gaps import assume_said
@@ -34,7 +35,8 @@ def make_plan(runtime: Runtime, now: datetime, *, queued: bool) -> Plan:
     schedule = runtime.schedule
     present = update_items(store, schedule, now)
     assume_said(store, present.items, present.people, schedule)
-    view = gate_view(store, present, runtime.sources, schedule, queued=queued)
+    at_desk = attention(store, runtime.settings, now)
+    view = gate_view(store, present, runtime.sources, at_desk, schedule, queued=queued)
     return decide(view, runtime.settings, now)
 
 

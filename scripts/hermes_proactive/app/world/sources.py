@@ -145,9 +145,3 @@ def stale_sources(
         if source.medium == "mail" and source.account in stale_accounts:
             stale.add(source.key)
     return frozenset(stale)
-
-
-def remove_source(runtime, key, *, erase):  # type: ignore  # scaffolding, until accounts.py moves
-    from hermes_proactive.app.world import removal
-
-    removal.remove_source(runtime.store, runtime.settings, key, runtime.clock(), erase=erase)

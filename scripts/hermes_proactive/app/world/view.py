@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.app.presence.attention import attention
 from hermes_proactive.app.world.calendar import events_after, refresh_calendar_items
 from hermes_proactive.app.world.items import expire, reopen_expired_early
 from hermes_proactive.app.world.sources import stale_sources
@@ -13,7 +12,7 @@ from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.sources import Source
 from hermes_proactive.model.values import frozen
-from hermes_proactive.rules.gate.view import View
+from hermes_proactive.rules.gate.view import Attention, View
 from hermes_proactive.rules.schedule import DAY, Schedule
 from hermes_proactive.rules.situations.events import MergedEvent
 from hermes_proactive.rules.situations.lifecycle import has_expired
@@ -64,6 +63,7 @@ def gate_view(
     store: Store,
     present: Present,
     sources: Sequence[Source],
+    attention: Attention,
     schedule: Schedule,
     *,
     queued: bool,
@@ -84,6 +84,6 @@ def gate_view(
         weights=store.weights.get() or {},
         stale=stale_sources(store, sources, schedule.settings, now),
         events=[merged.event for merged in present.events if merged.event.start <= now],
-        attention=attention(store, schedule.settings, now),
+        attention=attention,
         mode=mode,
     )

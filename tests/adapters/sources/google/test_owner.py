@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hermes_proactive.app.stages import sync
+from hermes_proactive.model.items import Actor, ItemState
 from tests.support.mail import ME, NOW, raw_mail
 from tests.support.needs import ROOT
 from tests.support.profile import run_cli
@@ -81,7 +82,10 @@ def test_two_weeks_offline_say_nothing_again(dana, profile):
     tick(profile)
     with profile.runtime() as runtime:
         runtime.store.items.save(
-            runtime.store.items.open()[0].closed("settled", "owner", NOW), "owner", "done", NOW
+            runtime.store.items.open()[0].closed(ItemState.SETTLED, Actor.OWNER, NOW),
+            Actor.OWNER,
+            "done",
+            NOW,
         )
     dana.expire_history()
     assert (tick(profile, 14 * DAY), open_kinds(profile)) == ("", [])
