@@ -2,8 +2,8 @@
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.messages.gather import voice_of
+from hermes_proactive.app.replies.answers import lines_of
 from hermes_proactive.app.replies.dispatch import perform
-from hermes_proactive.app.replies.exchange import lines_of
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.chat.context import said_since, stored_items

@@ -2,8 +2,8 @@
 
 from hermes_proactive.app.mode import pin_owner, pinned_owner
 from hermes_proactive.app.presence.sleep import heard
+from hermes_proactive.app.replies.answers import MOST_ITEMS_SHOWN, tell
 from hermes_proactive.app.replies.dispatch import perform
-from hermes_proactive.app.replies.exchange import MOST_ITEMS_SHOWN, tell
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.chat.context import items_meant, referred_to, remember

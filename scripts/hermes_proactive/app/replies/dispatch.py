@@ -14,7 +14,7 @@ from hermes_proactive.app.replies import (
     timezone,
     undo,
 )
-from hermes_proactive.app.replies.exchange import tell
+from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind

@@ -1,7 +1,7 @@
 """`why` and `/nudge help`."""
 
 from hermes_proactive.app.messages.explain import explain_item, explain_silence
-from hermes_proactive.app.replies.exchange import tell
+from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.model.replies import Answer, Request
 

@@ -5,7 +5,7 @@ from datetime import UTC, date
 
 from hermes_proactive.app.messages.explain import closing
 from hermes_proactive.app.messages.gather import voice_of
-from hermes_proactive.app.replies.exchange import tell
+from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.model.items import Item, ItemState, Snooze
 from hermes_proactive.model.kinds import Kind

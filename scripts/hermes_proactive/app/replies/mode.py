@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 
 from hermes_proactive.app import mode
-from hermes_proactive.app.replies.exchange import tell
+from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.model.replies import Answer, Change, Request
 from hermes_proactive.model.verbs import Verb

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, time
 from uuid import uuid4
 
-from hermes_proactive.app.replies.exchange import tell
+from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.due import Due, When

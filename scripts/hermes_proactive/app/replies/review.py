@@ -2,7 +2,7 @@
 
 from hermes_proactive.app.learning.review import decide
 from hermes_proactive.app.learning.study import Study
-from hermes_proactive.app.replies.exchange import tell
+from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.replies import Answer, Change, Request, Special

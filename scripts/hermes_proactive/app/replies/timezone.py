@@ -3,7 +3,7 @@
 from zoneinfo import available_timezones
 
 from hermes_proactive.adapters.config_file import update_settings
-from hermes_proactive.app.replies.exchange import tell
+from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.model.replies import Answer, Change, Request
 from hermes_proactive.model.verbs import Verb

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from hermes_proactive.app.learning.review import follow_item
 from hermes_proactive.app.learning.study import Study
-from hermes_proactive.app.replies.exchange import MOST_ITEMS_SHOWN, tell
+from hermes_proactive.app.replies.answers import MOST_ITEMS_SHOWN, tell
 from hermes_proactive.app.replies.mode import restore_pause
 from hermes_proactive.app.replies.timezone import set_zone
 from hermes_proactive.app.replies.turn import Turn
