@@ -12,8 +12,8 @@ from hermes_proactive.model.errors import Joined, Problem, catalogue
 from hermes_proactive.model.languages import ENGLISH, language_codes, language_folder, read_table
 from hermes_proactive.model.shipped import SHIPPED
 
-# A library's own English, which a translation may replace with a sentence of its own.
-MAY_BE_LEFT_OUT = {"detail"}
+# A library's own English. A translation may leave it out, or give the error's code instead.
+MAY_DIFFER = {"detail", "code"}
 
 
 @cache
@@ -59,19 +59,25 @@ def gaps(entry):
     return found
 
 
+def gaps_in_any_language(name):
+    found = set()
+    for language in language_codes():
+        found |= gaps(catalogue(language).get(name, {}))
+    return found
+
+
 def test_every_problem_has_an_english_entry_and_the_facts_for_its_gaps():
     wrong = []
     for place, call in problems_made():
-        if len(call.args) > 1:
-            wrong.append(f"{place} is worded in Python")
-        elif isinstance(call.args[0], ast.Constant):
-            name = call.args[0].value
-            entry = catalogue(ENGLISH).get(name)
-            facts = {keyword.arg for keyword in call.keywords}
-            if entry is None:
-                wrong.append(f"{place}: no entry {name}")
-            elif None not in facts and gaps(entry) - facts:  # None stands for **facts
-                wrong.append(f"{place}: {name} lacks {gaps(entry) - facts}")
+        if not isinstance(call.args[0], ast.Constant):
+            continue
+        name = call.args[0].value
+        facts = {keyword.arg for keyword in call.keywords}
+        lacking = gaps_in_any_language(name) - facts
+        if name not in catalogue(ENGLISH):
+            wrong.append(f"{place}: no entry {name}")
+        elif lacking and None not in facts:  # None stands for **facts
+            wrong.append(f"{place}: {name} lacks {lacking}")
     assert wrong == []
 
 
@@ -104,7 +110,7 @@ def test_a_translation_has_the_parts_and_the_gaps_of_the_english(language):
         english = catalogue(ENGLISH).get(name, {})
         if entry.keys() != english.keys() or not {"cause"} <= entry.keys() <= {"cause", "fix"}:
             wrong.append(f"{name} has {sorted(entry)}")
-        elif not gaps(english) - MAY_BE_LEFT_OUT <= gaps(entry) <= gaps(english):
+        elif gaps(entry) - MAY_DIFFER != gaps(english) - MAY_DIFFER:
             wrong.append(f"{name} has the gaps {sorted(gaps(entry))}")
     assert wrong == []
 

@@ -8,6 +8,8 @@ from hermes_proactive.model.languages import ENGLISH, language_folder, read_tabl
 
 
 class Explanation(NamedTuple):
+    """A problem in words."""
+
     cause: str
     fix: str
 
@@ -32,20 +34,19 @@ class Problem(Exception):
     so it may be logged. The facts are for the owner's eyes.
     """
 
-    def __init__(self, name: str, /, *worded: str, **facts: object) -> None:
+    def __init__(self, name: str, /, **facts: object) -> None:
         super().__init__(name)
         self.name = name
         self.code = name.partition("-")[0]
         self.facts = facts
-        self.worded = worded
 
     def explain(self, language: str = ENGLISH) -> Explanation:
         """The cause and the fix, in English where the language has no entry."""
-        if self.worded:
-            return Explanation(*(*self.worded, "")[:2])
         entry = catalogue(language).get(self.name) or catalogue(ENGLISH)[self.name]
         facts = {name: _as_text(fact, language) for name, fact in self.facts.items()}
-        return Explanation(entry["cause"].format_map(facts), entry.get("fix", "").format_map(facts))
+        cause = entry["cause"].format_map(facts)
+        fix = entry.get("fix", "").format_map(facts)
+        return Explanation(cause=cause, fix=fix)
 
     @property
     def cause(self) -> str:
@@ -66,13 +67,13 @@ class SourceProblem(Problem):
         self,
         name: str,
         /,
-        *worded: str,
+        *,
         needs_login: bool = False,
         retry_after: float = 0,
         label: str = "",
         **facts: object,
     ) -> None:
-        super().__init__(name, *worded, **facts)
+        super().__init__(name, **facts)
         self.needs_login = needs_login
         self.retry_after = retry_after  # seconds in which the source must be left alone
         self.label = label  # what has failed, where that is more than this source

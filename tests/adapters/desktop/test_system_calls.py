@@ -1,4 +1,4 @@
-"""Windows and macOS, with their libraries replaced by functions that answer as the vendors document."""
+"""Windows and macOS, with stand-in libraries that answer as the vendors document."""
 
 import ctypes
 import os

@@ -1,4 +1,4 @@
-"""What presence holds back, the sleep mark, and small talk, each played through the production code."""
+"""What presence holds back, the sleep mark, and small talk, played through the real code."""
 
 import os
 from datetime import datetime

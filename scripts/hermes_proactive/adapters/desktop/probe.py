@@ -5,7 +5,6 @@ import sys
 import time
 from contextlib import suppress
 from datetime import datetime
-from importlib import import_module
 
 import psutil
 
@@ -15,7 +14,7 @@ from hermes_proactive.model.presence import LONGEST_NAME, Snapshot
 from hermes_proactive.model.settings.model import Presence
 from hermes_proactive.rules.presence.state import listed
 
-# The module of this package that serves each platform. Any other is taken for X11.
+# The desktop of each platform. Any other is taken to have X11.
 _DESKTOPS = {"win32": "windows", "darwin": "macos"}
 _SCREEN_LOCKERS = ("i3lock", "slock", "xlock", "xsecurelock", "swaylock", "hyprlock")
 CPU_SAMPLE_SECONDS = 0.5
@@ -43,13 +42,12 @@ def probe(rules: Presence, now: datetime) -> tuple[Snapshot, str]:
 
 def _look_at(desktop: str, rules: Presence, now: datetime) -> Look:
     # Imported only here, so that a Python without ctypes can fail no other command.
-    module = import_module(f"{__package__}.{desktop}")
-    look: Look
+    from hermes_proactive.adapters.desktop import activitywatch, macos, windows, x11
+
     if rules.activitywatch_port:
-        look = module.look(rules.activitywatch_port, now)
-    else:
-        look = module.look(titles=rules.titles)
-    return look
+        return activitywatch.look(rules.activitywatch_port, now)
+    looks = {"windows": windows.look, "macos": macos.look, "x11": x11.look}
+    return looks[desktop](titles=rules.titles)
 
 
 def _with_processes(look: Look, rules: Presence, now: datetime) -> Snapshot:

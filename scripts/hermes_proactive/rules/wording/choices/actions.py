@@ -66,15 +66,17 @@ def _when(phrase: Phrase) -> str:
 
 def _body(phrase: Phrase) -> str:
     """A draft for which the owner gave no text."""
-    if phrase["who"]:
-        greeting = phrase.variant("greeting")
-    else:
-        greeting = phrase.variant("greeting_unnamed")
     if phrase["kind"] == Kind.WAITING:
         text = phrase.variant("ask_for_news")
     else:
         text = phrase.variant("answer_follows")
-    return f"{greeting}\n\n{text}"
+    return f"{_greeting(phrase)}\n\n{text}"
+
+
+def _greeting(phrase: Phrase) -> str:
+    if phrase["who"]:
+        return phrase.variant("greeting")
+    return phrase.variant("greeting_unnamed")
 
 
 CHOICES: Choices = {
