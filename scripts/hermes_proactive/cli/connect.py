@@ -1,6 +1,7 @@
 """Link and unlink live mailboxes and calendars."""
 
 import re
+import ssl
 from collections.abc import Collection
 from itertools import count
 from typing import Any
@@ -30,6 +31,8 @@ MICROSOFT_DOMAINS = ("outlook", "hotmail", "live", "msn")  # under any country's
 PRESET_NAMES = ", ".join(presets())
 
 _CALENDAR_SCHEME = re.compile(r"^(webcals?|https):", re.IGNORECASE)
+# "mail.example.com:143", "[::1]:143"
+_HOST_AND_PORT = re.compile(r"(?:(?P<name>[^:]+)|\[(?P<address>.+)\]):(?P<port>\d+)")
 
 
 @cli.group()
@@ -39,9 +42,9 @@ def connect() -> None:
 
 @connect.command()
 @argument("address", required=False)
-@option("--host", help=f"The server, or one of {PRESET_NAMES}.")
+@option("--host", help=f"The server as HOST or HOST:PORT, or one of {PRESET_NAMES}.")
 @option("--port", type=int, help="Default: 993.")
-@option("--starttls", is_flag=True, help="The default on port 143.")
+@option("--starttls", is_flag=True, help="Default: whichever the port speaks.")
 @option("--user", help="If it is not the address.")
 @option("--ca-file", type=click.Path(resolve_path=True), help="Your own server's PEM certificate.")
 def imap(address: str | None, host: str | None, **options: Any) -> None:
@@ -50,11 +53,13 @@ def imap(address: str | None, host: str | None, **options: Any) -> None:
         address = address or click.prompt("Mail address", default=runtime.settings.me[0])
         account = _validated("The address", address).me[0]
         old = _linked_mailbox(runtime.settings, account)
-        entry = _imap_entry(account, _server(host, account, old), old, options)
+        host, port = _server(host, account, old)
+        options["port"] = options["port"] or port
+        entry = _imap_entry(account, host, old, options)
 
         password_name = _password_name(entry.host)
         password = ask_secret(f"The {password_name}")
-        _try_login(entry, password, password_name)
+        entry = _entry_that_logs_in(entry, password, password_name)
         _save(runtime, entry, password)
         if old and old.secret_name != entry.secret_name:
             _secrets(runtime).delete(old.secret_name)
@@ -72,14 +77,22 @@ def _linked_mailbox(settings: Settings, account: str) -> ImapSource | None:
     return None
 
 
-def _server(typed: str | None, account: str, old: ImapSource | None) -> str:
-    """The host that was typed, else the one used before, else the domain's, else one asked for."""
+def _server(typed: str | None, account: str, old: ImapSource | None) -> tuple[str, int | None]:
+    """The host, and its port if one was typed with it.
+
+    It is the one that was typed, else the one used before, else the domain's, else one asked for.
+    """
     if not typed and old:
         typed = old.host
     host = (typed or _server_of_domain(account.partition("@")[2])).strip().lower()
+    port = None
+    found = _HOST_AND_PORT.fullmatch(host)
+    if found:
+        host = found["name"] or found["address"]
+        port = int(found["port"])
     if host in presets():
-        return presets()[host].host
-    return host
+        host = presets()[host].host
+    return host, port
 
 
 def _server_of_domain(domain: str) -> str:
@@ -88,7 +101,7 @@ def _server_of_domain(domain: str) -> str:
     preset = preset_for_domain(domain)
     if preset:
         return preset.host
-    return str(click.prompt(f"IMAP server, or one of {PRESET_NAMES}"))
+    return str(click.prompt(f"IMAP server (HOST or HOST:PORT), or one of {PRESET_NAMES}"))
 
 
 def _imap_entry(
@@ -113,6 +126,19 @@ def _password_name(host: str) -> str:
     if preset:
         return f"app password ({preset.password_page})"
     return "password"
+
+
+def _entry_that_logs_in(entry: ImapSource, password: str, password_name: str) -> ImapSource:
+    """The entry, with STARTTLS if its port greets in plain text. No login is made without TLS."""
+    try:
+        _try_login(entry, password, password_name)
+    except SourceProblem as problem:
+        is_not_tls = type(problem.__cause__) is ssl.SSLError
+        if entry.starttls or not is_not_tls:
+            raise
+        entry = entry.model_copy(update={"starttls": True})
+        _try_login(entry, password, password_name)
+    return entry
 
 
 def _try_login(entry: ImapSource, password: str, password_name: str) -> None:

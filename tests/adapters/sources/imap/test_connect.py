@@ -169,3 +169,16 @@ def test_making_the_sources_imports_no_client():
         "requests",
         "icalendar",
     } & set(modules)
+
+
+@pytest.mark.imap
+@pytest.mark.parametrize("starttls", [False, True])
+def test_the_server_is_typed_with_its_port_and_starttls_is_found(driver, profile, starttls):
+    server = driver.server
+    port = server.plain_port if starttls else server.port
+    flags = ["--user", driver.user, "--ca-file", server.ca_file]
+    result = run_cli("connect", "imap", ME, *flags, input=f" {HOST}:{port}\n{PASSWORD}\n")
+    assert f"Connected {ME}" in result.output, result.output
+    with profile.runtime() as runtime:
+        (entry,) = runtime.settings.sources
+    assert (entry.host, entry.port, entry.starttls) == (HOST, port, starttls)
