@@ -40,7 +40,9 @@ def ensure_venv(
 ) -> Path:
     """The interpreter of a venv that has `requirements` installed, and `code` on its path.
 
-    The installer runs with the environment `variables`. Progress goes to standard error.
+    A venv for `code` gets exactly the packages listed, which are all that the code needs. Any other
+    gets their dependencies too. The installer runs with the environment `variables`. Progress goes to
+    standard error.
     """
     venv = _Venv(folder)
     pins = _pins_of(requirements)
@@ -48,7 +50,7 @@ def ensure_venv(
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder / LOCK) as lock:
             if not venv.has(pins):  # another process may have built it while we waited
-                _Builder(venv, lock, variables).build(requirements)
+                _Builder(venv, lock, variables).build(requirements, exact=code is not None)
     if code:
         venv.put_on_path(code)
     return venv.python
@@ -133,7 +135,7 @@ class _Builder:
     lock: int  # the descriptor of the lock file
     variables: Mapping[str, str] | None
 
-    def build(self, requirements: Sequence[Path]) -> None:
+    def build(self, requirements: Sequence[Path], *, exact: bool) -> None:
         folder = self.venv.folder
         print(f"Installing dependencies in {folder} (once) ...", file=sys.stderr, flush=True)
         earlier_pins = self.venv.installed_pins()
@@ -144,7 +146,7 @@ class _Builder:
         (folder / STAMP).unlink(missing_ok=True)
         if is_damaged or not self.venv.python.exists():
             self._start_afresh()
-        self._install(requirements)
+        self._install(requirements, exact=exact)
 
         pins = dict(earlier_pins or {})
         pins.update(_pins_of(requirements))
@@ -157,21 +159,23 @@ class _Builder:
         self.venv.empty()
         self._run(base_python, "-I", "-m", "venv", "--without-pip", self.venv.folder)
 
-    def _install(self, requirements: Sequence[Path]) -> None:
+    def _install(self, requirements: Sequence[Path], *, exact: bool) -> None:
         """With uv if it is on PATH, and otherwise with pip."""
         python = self.venv.python
-        files: list[str | Path] = []
+        wanted: list[str | Path] = []
+        if exact:
+            wanted.append("--no-deps")
         for file in requirements:
-            files += ["-r", file]
+            wanted += ["-r", file]
 
         uv = shutil.which("uv")
         if uv:
-            self._run(uv, "pip", "install", "--quiet", "--python", python, *files)
+            self._run(uv, "pip", "install", "--quiet", "--python", python, *wanted)
             return
         if not (self.venv.packages / "pip").exists():
             self._run(python, "-I", "-m", "ensurepip")
         pip_install = ("-m", "pip", "install", "-qq", "--disable-pip-version-check")
-        self._run(python, "-I", *pip_install, *files)
+        self._run(python, "-I", *pip_install, *wanted)
 
     def _run(self, *command: str | Path) -> None:
         # The child shares the lock, so a second build waits for it even if this process is killed.
