@@ -1,9 +1,13 @@
 """Messages to the owner, and the record of sending them."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum, auto
 
 from hermes_proactive.model.values import frozen
+
+INTERRUPTED = "interrupted"  # the reason of a message whose job died while sending it
 
 
 class Lane(StrEnum):
@@ -43,8 +47,13 @@ class Message:
 
     lane: Lane
     entries: tuple[Entry, ...]
-    more: tuple[int, ...] = ()  # items that did not fit a digest
+    more: tuple[int, ...] = ()  # items that did not fit, and so are not said by it
     counted: bool = True  # against its lane's budget; reminders are not
+
+    def without(self, cut: Sequence[int]) -> "Message":
+        """The message once the lines of some items have been cut from it."""
+        entries = tuple(entry for entry in self.entries if entry.item not in cut)
+        return replace(self, entries=entries, more=(*cut, *self.more))
 
 
 @frozen
@@ -58,6 +67,7 @@ class Posting:
     text: str = ""
     reason: str = ""  # the channel's code for a failure
     platform_id: str = ""
+    mistimed: bool = False  # it went out while the clock was ahead, so it spends no budget
 
 
 @frozen
@@ -67,3 +77,5 @@ class Mark:
     beat: str  # the occasion's name
     at: datetime
     unknown: bool = False  # its message may not have arrived
+    under_way: bool = False  # its message is queued, or is being sent
+    channel_in_doubt: bool = False  # the chat gave no answer, and has confirmed no message since

@@ -49,7 +49,7 @@ def test_everything_due_today_is_in_the_digest_and_it_is_still_one_piece():
     ]
     digest, rest = play(*asks, step("02 08:30", say="/nudge more"), end="02 09:00")
     assert all(f"part {n})" in digest["text"] + rest["text"] for n in range(40))
-    assert len(digest["items"]) == 40
+    assert len(digest["items"]) + len(rest["items"]) == 40
     assert len(digest["text"]) < 2000
     assert "more" in digest["text"]
 

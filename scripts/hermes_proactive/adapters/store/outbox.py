@@ -11,17 +11,18 @@ from datetime import datetime
 from hermes_proactive.adapters.store.database import Database, moment, placeholders
 from hermes_proactive.adapters.store.table import Table
 from hermes_proactive.model.items import Item
-from hermes_proactive.model.outbox import Lane, Mark, Message, Outcome, Posting
+from hermes_proactive.model.outbox import INTERRUPTED, Lane, Mark, Message, Outcome, Posting
 
 # Writes share the table, in lanes of their own.
 IS_MESSAGE = f"lane IN {tuple(lane.value for lane in Lane)}"
 
 _CERTAINLY_UNSENT = (Outcome.NOT_SENT, Outcome.WITHDRAWN)
 _POSSIBLY_SENT = (Outcome.CLAIMED, Outcome.SENT, Outcome.UNKNOWN)
+_UNDER_WAY = (Outcome.QUEUED, Outcome.CLAIMED)
 _NO_MESSAGE = 0  # in a mark that was assumed
 
 _MARKS_OF_OPEN_ITEMS = """
-SELECT item, beat, at, state FROM marks
+SELECT item, beat, at, state, message FROM marks
 WHERE item IN (SELECT id FROM items WHERE closed_at IS NULL)"""
 # An occasion's name begins with the number of its episode, which the cast takes from it.
 _FIRST_SENT = """
@@ -41,17 +42,14 @@ class Outbox:
         with self._db.transaction():
             posting = Posting(id=self._table.next_id(), message=message, state=state, at=now)
             self._put(posting)
-            sql = "INSERT INTO marks VALUES (?, ?, ?, ?, ?)"
-            for entry in message.entries:
-                for occasion in entry.beats:
-                    self._db.execute(sql, entry.item, occasion, posting.id, state, now)
+            self._mark(posting, "INSERT")
         return posting
 
     def advance(self, posting: Posting, state: Outcome) -> Posting | None:
         """Move on from the state that `posting` shows. None if someone else moved it first.
 
         A message that certainly did not leave gives its occasions back, so the gate decides on
-        them afresh.
+        them afresh. So does one that has lost some of its entries, for those.
         """
         with self._db.transaction():
             stored_state = self._db.value("SELECT state FROM outbox WHERE id = ?", posting.id)
@@ -61,8 +59,12 @@ class Outbox:
             self._put(posting)
             if state in _CERTAINLY_UNSENT:
                 self._db.execute("DELETE FROM marks WHERE message = ?", posting.id)
-            else:
-                self._db.execute("UPDATE marks SET state = ? WHERE message = ?", state, posting.id)
+                return posting
+            sql = "UPDATE marks SET state = ?, at = ? WHERE message = ?"
+            self._db.execute(sql, state, posting.at, posting.id)
+            for item_id in posting.message.more:
+                sql = "DELETE FROM marks WHERE message = ? AND item = ?"
+                self._db.execute(sql, posting.id, item_id)
         return posting
 
     def in_state(self, state: Outcome) -> list[Posting]:
@@ -94,15 +96,23 @@ class Outbox:
     def delete_finished_before(self, limit: datetime) -> None:
         """Delete old messages and old writes, except those that are still on their way."""
         where = "at < ? AND state NOT IN (?, ?)"
-        self._table.delete(where, limit, Outcome.QUEUED, Outcome.CLAIMED)
+        self._table.delete(where, limit, *_UNDER_WAY)
 
     def marks(self, *, queued: bool = True) -> dict[int, list[Mark]]:
         """The used occasions of each open item. With `queued` off, as if nothing were waiting."""
         marks: dict[int, list[Mark]] = {}
-        for item, occasion, at, state in self._db.execute(_MARKS_OF_OPEN_ITEMS):
+        rows = self._db.execute(_MARKS_OF_OPEN_ITEMS).fetchall()
+        for item, occasion, at, state, message in rows:
             if state == Outcome.QUEUED and not queued:
                 continue
-            mark = Mark(beat=occasion, at=moment(at), unknown=state == Outcome.UNKNOWN)
+            unknown = state == Outcome.UNKNOWN
+            mark = Mark(
+                beat=occasion,
+                at=moment(at),
+                unknown=unknown,
+                under_way=state in _UNDER_WAY,
+                channel_in_doubt=unknown and self._casts_doubt_on_channel(message),
+            )
             marks.setdefault(item, []).append(mark)
         return marks
 
@@ -125,6 +135,20 @@ class Outbox:
     def release_shadow(self) -> None:
         """Give back the occasions that were only rehearsed, so that they are still said."""
         self._db.execute("DELETE FROM marks WHERE state = ?", Outcome.SHADOW)
+
+    def _casts_doubt_on_channel(self, message_id: int) -> bool:
+        """Whether the chat left this message unanswered, and has confirmed none since."""
+        sql = f"SELECT 1 FROM outbox WHERE id > ? AND state = ? AND {IS_MESSAGE} LIMIT 1"
+        if self._db.value(sql, message_id, Outcome.SENT):
+            return False
+        posting = self._table.get(message_id)
+        return posting is not None and posting.reason != INTERRUPTED
+
+    def _mark(self, posting: Posting, insert: str) -> None:
+        sql = f"{insert} INTO marks VALUES (?, ?, ?, ?, ?)"
+        for entry in posting.message.entries:
+            for occasion in entry.beats:
+                self._db.execute(sql, entry.item, occasion, posting.id, posting.state, posting.at)
 
     def _put(self, posting: Posting) -> None:
         lane = posting.message.lane

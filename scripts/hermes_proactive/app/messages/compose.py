@@ -6,11 +6,11 @@ from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.outbox import Message
-from hermes_proactive.rules.wording.compose import Listed, word_message
+from hermes_proactive.rules.wording.compose import Composed, Listed, word_message
 from hermes_proactive.rules.wording.voice import Voice
 
 
-def compose(runtime: Runtime, message: Message) -> str:
+def compose(runtime: Runtime, message: Message) -> Composed:
     """The message's text, in our own words."""
     store = runtime.store
     voice = voice_of(runtime)

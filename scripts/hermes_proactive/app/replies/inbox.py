@@ -1,4 +1,4 @@
-"""`/nudge` and `/nudge more`: what is open, and what did not fit the digest."""
+"""`/nudge` and `/nudge more`: what is open, and what did not fit a message."""
 
 from datetime import datetime
 from enum import StrEnum, auto
@@ -14,7 +14,7 @@ from hermes_proactive.app.world.sources import stale_sources
 from hermes_proactive.app.world.view import open_items, update_items
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
-from hermes_proactive.model.outbox import Entry, Lane, Message, Outcome, Posting
+from hermes_proactive.model.outbox import Entry, Lane, Message, Outcome
 from hermes_proactive.model.replies import Answer, Request
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.schedule import DAY
@@ -22,6 +22,7 @@ from hermes_proactive.rules.situations.mentions import mentions_left
 from hermes_proactive.rules.wording.compose import pieces
 
 LINES_IN_CHAT = 25  # of one section
+MORE_LASTS = 4 * DAY  # so that Friday's rest can be asked for on Monday
 
 
 class Section(StrEnum):
@@ -97,37 +98,25 @@ def show_open(turn: Turn, request: Request) -> Answer:
 
 
 def more(turn: Turn, request: Request) -> Answer:
-    """Show the rest of the digest. It counts as said, so the next digest does not repeat it."""
+    """Show what did not fit a message. It counts as said, so no later message repeats it."""
     now = turn.runtime.clock()
-    digest = _last_digest(turn.store, now)
-    items = []
-    for item in update_items(turn.store, turn.runtime.schedule, now).items:
-        if digest and _was_left_out(item, digest) and not item.is_snoozed_at(now):
-            items.append(item)
+    open_now = update_items(turn.store, turn.runtime.schedule, now).items
+    left_out = _left_out(turn.store, now)
+    items = [item for item in open_now if item.id in left_out and not item.is_snoozed_at(now)]
     if not items:
         return tell(turn.runtime, "nothing")
     _count_as_said(turn, items, now)
     return tell(turn.runtime, "more", *items)
 
 
-def _last_digest(store: Store, now: datetime) -> Posting | None:
-    """The newest digest of the past day that may have reached the owner."""
-    postings = store.outbox.since(now - DAY, Outcome.SENT, Outcome.UNKNOWN)
-    for posting in reversed(postings):
-        if posting.message.lane == Lane.DIGEST:
-            return posting
-    return None
-
-
-def _was_left_out(item: Item, digest: Posting) -> bool:
-    """Whether the item was carried over, or cut so that the digest stayed in one piece."""
-    if item.id in digest.message.more:
-        return True
-    if not digest.text or item.kind == Kind.MEETING_PREP:  # whose line has no number
-        return False
-    was_chosen = any(entry.item == item.id for entry in digest.message.entries)
-    has_line = f"\n{item.number}  " in digest.text
-    return was_chosen and not has_line
+def _left_out(store: Store, now: datetime) -> set[int]:
+    """The ids of the items that a recent message had no room for, and no later one has said."""
+    left_out: set[int] = set()
+    for posting in store.outbox.since(now - MORE_LASTS, Outcome.SENT, Outcome.UNKNOWN):
+        left_out.update(posting.message.more)
+        if posting.state == Outcome.SENT:
+            left_out.difference_update(entry.item for entry in posting.message.entries)
+    return left_out
 
 
 def _count_as_said(turn: Turn, items: list[Item], now: datetime) -> None:

@@ -10,7 +10,7 @@ from hermes_proactive.app.stages import gate
 from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.log import log
-from hermes_proactive.model.outbox import Outcome, Posting
+from hermes_proactive.model.outbox import INTERRUPTED, Outcome, Posting
 from hermes_proactive.model.ports import Receipt
 from hermes_proactive.rules.schedule import minutes
 
@@ -25,7 +25,7 @@ def run(runtime: Runtime) -> None:
             return
         # With the lock in hand, a claim can only be that of a run that died while sending.
         for orphan in runtime.store.outbox.in_state(Outcome.CLAIMED):
-            _record(runtime, orphan, Receipt(Outcome.UNKNOWN, "interrupted"))
+            _record(runtime, orphan, Receipt(Outcome.UNKNOWN, INTERRUPTED))
         for _ in range(MESSAGES_A_RUN):
             posting = _next_queued(runtime)
             if posting is None or not _deliver(runtime, posting):
@@ -57,12 +57,17 @@ def _deliver(runtime: Runtime, posting: Posting) -> bool:
         if posting not in _confirm_queue(runtime):
             return True
         items = _items_of(runtime.store, posting)
-    text = polish(runtime, posting.message, compose(runtime, posting.message))
+    composed = compose(runtime, posting.message)
+    worded = replace(
+        posting,
+        message=posting.message.without(composed.cut),
+        text=polish(runtime, posting.message, composed.text),
+    )
 
     rests_on_sources = any(item and item.sources for item in items)
     if rests_on_sources and not sync.run(runtime, wait_seconds=RECHECK_WAIT_SECONDS):
         return False
-    claimed = _claim(runtime, posting, items, text)
+    claimed = _claim(runtime, posting, items, worded)
     if claimed:
         receipt = runtime.open_channel(runtime).send(claimed.text)
         _record(runtime, claimed, receipt)
@@ -95,7 +100,7 @@ def _claim(
     runtime: Runtime,
     posting: Posting,
     worded_items: Sequence[Item | None],
-    text: str,
+    worded: Posting,
 ) -> Posting | None:
     """Take a message for sending, unless it was withdrawn or its items changed since wording."""
     store = runtime.store
@@ -104,8 +109,7 @@ def _claim(
             return None
         if _items_of(store, posting) != worded_items:
             return None
-        worded = replace(posting, at=runtime.clock(), text=text)
-        return store.outbox.advance(worded, Outcome.CLAIMED)
+        return store.outbox.advance(replace(worded, at=runtime.clock()), Outcome.CLAIMED)
 
 
 def _record(runtime: Runtime, claimed: Posting, receipt: Receipt) -> None:

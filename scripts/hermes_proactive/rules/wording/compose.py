@@ -23,6 +23,20 @@ class Listed:
     loops: tuple["Listed", ...] = ()  # for a meeting, what is open with its guests
 
 
+@frozen
+class Composed:
+    """The text of a message, and what there was no room for."""
+
+    text: str
+    cut: tuple[int, ...] = ()  # the ids of the items whose lines it lacks
+
+
+@frozen
+class _Line:
+    item: int
+    text: str
+
+
 def pieces(lines: Iterable[str]) -> tuple[str, ...]:
     """The lines, joined into as few chat messages as hold them."""
     parts: list[str] = []
@@ -34,14 +48,14 @@ def pieces(lines: Iterable[str]) -> tuple[str, ...]:
     return tuple(parts)
 
 
-def word_message(voice: Voice, message: Message, listed: Sequence[Listed]) -> str:
+def word_message(voice: Voice, message: Message, listed: Sequence[Listed]) -> Composed:
     """The text of a message of the outbox, given its items."""
     if message.lane in (Lane.NOTICE, Lane.COMPANION):
-        paragraphs = [summary(voice, item.shown) for item in listed]
-        return shorten(disarm("\n\n".join(paragraphs)), ONE_PIECE)
+        paragraphs = [_Line(item.id, summary(voice, item.shown)) for item in listed]
+        return _longest_that_fits(paragraphs, lambda texts: disarm("\n\n".join(texts)))
     is_about_one_thing = len(listed) == 1 and not _is_meeting(listed[0])
     if is_about_one_thing and message.lane != Lane.DIGEST:
-        return shorten(_word_one(voice, listed[0].shown), ONE_PIECE)
+        return Composed(shorten(_word_one(voice, listed[0].shown), ONE_PIECE))
     return _word_list(voice, message, listed)
 
 
@@ -52,45 +66,46 @@ def _word_one(voice: Voice, item: Shown) -> str:
     return voice.say(phrase, item=item, summary=summary(voice, item))
 
 
-def _word_list(voice: Voice, message: Message, listed: Sequence[Listed]) -> str:
+def _word_list(voice: Voice, message: Message, listed: Sequence[Listed]) -> Composed:
     phrase = "messages.several"
     if message.lane == Lane.DIGEST:
         phrase = "messages.digest"
     lines = _lines(voice, listed)
     kinds = sorted({item.shown.kind for item in listed})
 
-    def with_first(count: int) -> str:
-        left_out = len(lines) - count
+    def word(texts: list[str]) -> str:
+        left_out = len(lines) - len(texts)
         return voice.say(
             phrase,
             today=voice.date_of(voice.now),
-            lines=lines[:count],
+            lines=texts,
             more=len(message.more) + left_out,
             kinds=kinds,
         )
 
-    return _longest_that_fits(len(lines), with_first)
+    return _longest_that_fits(lines, word)
 
 
-def _longest_that_fits(total: int, with_first: Callable[[int], str]) -> str:
-    """The text with the most of `total` lines that still makes one piece."""
-    for count in range(min(total, MOST_LINES), 1, -1):
-        text = with_first(count)
-        if len(text) <= ONE_PIECE:
-            return text
-    return shorten(with_first(min(total, 1)), ONE_PIECE)
+def _longest_that_fits(lines: Sequence[_Line], word: Callable[[list[str]], str]) -> Composed:
+    """The message with as many of the first lines as make one piece, and at least one."""
+    texts = [each.text for each in lines[:MOST_LINES]]
+    while len(texts) > 1 and len(word(texts)) > ONE_PIECE:
+        texts.pop()
+    shown = {each.item for each in lines[: len(texts)]}
+    cut = [each.item for each in lines if each.item not in shown]
+    return Composed(shorten(word(texts), ONE_PIECE), tuple(cut))
 
 
-def _lines(voice: Voice, listed: Sequence[Listed]) -> list[str]:
+def _lines(voice: Voice, listed: Sequence[Listed]) -> list[_Line]:
     """Meetings come last, and their open loops stand only under them, with their own numbers."""
     apart = {item.id: item.shown for item in listed if not _is_meeting(item)}
-    under_meetings: list[str] = []
+    under_meetings: list[_Line] = []
     for meeting in filter(_is_meeting, listed):
-        under_meetings.append(summary(voice, meeting.shown))
+        under_meetings.append(_Line(meeting.id, summary(voice, meeting.shown)))
         for loop in meeting.loops:
             shown = apart.pop(loop.id, loop.shown)
-            under_meetings.append(line(voice, shown))
-    first = [line(voice, shown) for shown in apart.values()]
+            under_meetings.append(_Line(loop.id, line(voice, shown)))
+    first = [_Line(item_id, line(voice, shown)) for item_id, shown in apart.items()]
     return [*first, *under_meetings]
 
 
