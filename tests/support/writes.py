@@ -2,19 +2,30 @@
 
 import base64
 import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
+from os import environ
 
 from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.sources.google.login import read_secret, write_secret
 from hermes_proactive.app import accounts
+from hermes_proactive.app.actions.executor import execute
 from hermes_proactive.app.actions.ledger import Ledger
+from hermes_proactive.app.mode import pin_owner
 from hermes_proactive.chat.replies import respond
+from hermes_proactive.executor.writers import ProviderWriter
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.replies import Incoming
 from hermes_proactive.model.settings.sources import GoogleSource
+from hermes_proactive.model.writes import WriteState
 from tests.support.google import EVENTS, GMAIL, WRITE, FakeGoogle, Refusal, route
 from tests.support.mail import raw_mail
+from tests.support.needs import ROOT
+from tests.support.profile import Profile
 
 WRITES = r"messages\.send|drafts\.create|events\.(insert|patch|delete)"
 CODE = re.compile(r"\b[A-Z]{2}\d{4}\b")
@@ -71,17 +82,33 @@ def link_world(world, runtime):
     accounts.link(runtime, GoogleSource(**entry, write_scopes=WRITE, grant="myworld"))
 
 
-class Owner:
-    def __init__(self, runtime, google, sent):
-        self.runtime, self.google, self.sent = runtime, google, sent
-        self.account, self.ledger, self.ahead = google.account(), Ledger(runtime.store), timedelta()
-        runtime.clock = lambda: datetime.now(UTC) + self.ahead
+def executor_process(outbox_id, prelude=""):
+    start = f"{prelude}\nimport hermes_proactive.executor.__main__"
+    variables = {**environ, "PYTHONPATH": str(ROOT / "scripts")}
+    return subprocess.Popen([sys.executable, "-c", start, str(outbox_id)], env=variables)
 
-    def mail(
-        self, name, body="Could you send me the quote?", *, labels=("INBOX",), hours_ago=2, **fields
-    ):
-        sent_at = datetime.now(UTC) - timedelta(hours=hours_ago)
-        self.account.add(raw_mail(name, body, sent_at=sent_at, **fields), labels)
+
+class Owner:
+    """The executor runs in this process, unless a test puts `wiring.start_executor` back."""
+
+    def __init__(self, runtime, sent):
+        self.runtime, self.sent = runtime, sent
+        self.ledger, self.ahead = Ledger(runtime.store), timedelta()
+        runtime.clock = lambda: datetime.now(UTC) + self.ahead
+        runtime.start_executor = lambda _, outbox_id: self.execute(outbox_id)
+        pin_owner(runtime, "telegram", "4242", "4242")
+
+    @classmethod
+    @contextmanager
+    def at(cls, folder):
+        """The owner of a new profile, which has no source yet."""
+        quiet = {"start": "00:00", "end": "00:00"}
+        profile = Profile(folder, sources=[], actions={"send": True}, quiet_hours=quiet)
+        with profile.runtime() as runtime:
+            yield cls(runtime, profile.sent)
+
+    def execute(self, outbox_id):
+        execute(self.runtime, outbox_id, ProviderWriter(self.runtime))
 
     def sync(self, minutes_later=0):
         self.ahead += timedelta(minutes=minutes_later)
@@ -110,10 +137,32 @@ class Owner:
         self.runtime.start_executor = start
         return ids[0]
 
-    @property
-    def writes(self):
-        return self.google.calls(WRITES)
+    def approve(self, text):
+        """As `queue`, but quicker: the sources are not read again."""
+        self.code(text)
+        store = self.runtime.store
+        with store.transaction():
+            (proposal,) = store.proposals.in_state(WriteState.PROPOSED)
+            proposal = replace(proposal, approved=self.ledger.digest(proposal.write))
+            self.ledger.advance(proposal, WriteState.QUEUED, "owner", self.runtime.clock())
+        return proposal.id
 
     @property
     def state(self):
         return self.runtime.store.proposals.all()[-1].state
+
+
+class GoogleOwner(Owner):
+    def link(self, google):
+        self.google, self.account = google, google.account()
+        google.link(self.runtime, write=True)
+
+    def mail(
+        self, name, body="Could you send me the quote?", *, labels=("INBOX",), hours_ago=2, **fields
+    ):
+        sent_at = datetime.now(UTC) - timedelta(hours=hours_ago)
+        self.account.add(raw_mail(name, body, sent_at=sent_at, **fields), labels)
+
+    @property
+    def writes(self):
+        return self.google.calls(WRITES)
