@@ -87,3 +87,4 @@ class Change:
     item: int = 0
     revision: int = 0  # the item's last before the change; 0 for a new item
     value: str = ""  # the muted address, the earlier end of the pause, or the earlier zone
+    actor: Actor = Actor.OWNER

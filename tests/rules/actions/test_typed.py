@@ -1,10 +1,13 @@
 """The examples in the patterns and in each language's `words/booking.toml`."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hermes_proactive.rules.actions.typed import naming_words, take_length
+from hermes_proactive.app.world.owner import owner_of
+from hermes_proactive.model.settings import Settings
+from hermes_proactive.rules.actions.typed import naming_words, take_length, typed_time
+from hermes_proactive.rules.schedule import Schedule
 
 
 @pytest.mark.parametrize(
@@ -37,3 +40,21 @@ def test_other_numbers_are_no_length(typed):
 
 def test_small_words_and_numbers_name_no_event():
     assert naming_words("the Dentist to 16:00 pour la revue") == ["dentist", "revue"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_exact"),
+    [
+        ("friday 14:00 for 3 meetings", True),
+        ("friday 14:00 for 2 houses", True),
+        ("friday 14:00 for 2 months", False),
+        ("friday 14:00 for a week", False),
+        ("vendredi 14h pendant 2 mois", False),
+    ],
+)
+def test_only_hours_and_minutes_are_a_length(text, is_exact):
+    settings = Settings(me="dana@example.com", timezone="UTC")
+    monday = datetime(2027, 3, 1, 9, tzinfo=UTC)
+    typed = typed_time(text, None, Schedule(settings), owner_of(settings), monday)
+    assert typed.start == datetime(2027, 3, 5, 14, tzinfo=UTC)
+    assert (typed.length.seconds, typed.is_exact) == (30 * 60, is_exact)

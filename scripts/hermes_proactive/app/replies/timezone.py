@@ -7,6 +7,8 @@ from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.model.replies import Answer, Change, Request
 from hermes_proactive.model.verbs import Verb
+from hermes_proactive.model.zones import spoken_name, zone_at_offset
+from hermes_proactive.rules.reading.zones import named_zone
 
 
 def show_or_change(turn: Turn, request: Request) -> Answer:
@@ -18,7 +20,7 @@ def show_or_change(turn: Turn, request: Request) -> Answer:
             return tell(runtime, "no_zone")
         turn.history.record(Change(verb=Verb.TIMEZONE, value=runtime.settings.timezone))
         set_zone(turn, zone)
-    return tell(runtime, "timezone", zone=runtime.settings.timezone, now=turn.now)
+    return tell(runtime, "timezone", zone=spoken_name(runtime.settings.timezone), now=turn.now)
 
 
 def set_zone(turn: Turn, zone: str) -> None:
@@ -27,7 +29,13 @@ def set_zone(turn: Turn, zone: str) -> None:
 
 
 def _find_zone(text: str) -> str | None:
-    """The zone with this name ("asia/seoul"), or else the first with this city ("new york")."""
+    """The zone with this offset ("GMT+2"), short name ("EST"), name ("asia/seoul") or city."""
+    if any(map(str.isdigit, text)) and "/" not in text:
+        return zone_at_offset(text)
+    if text.isalpha():  # the database's own "EST" has no summer time
+        abbreviated = named_zone(text.lower())
+        if abbreviated:
+            return abbreviated.key
     typed = text.replace(" ", "_").lower()
     names = sorted(available_timezones())
     for name in names:

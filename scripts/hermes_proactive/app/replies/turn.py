@@ -5,9 +5,10 @@ from datetime import datetime
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.due import When
-from hermes_proactive.model.items import Item
+from hermes_proactive.model.items import Actor, Item
 from hermes_proactive.model.replies import Change, Request
 from hermes_proactive.rules.reading.dates import find_when
+from hermes_proactive.rules.schedule import Schedule
 
 UNDO_DEPTH = 10  # messages
 
@@ -29,6 +30,13 @@ class UndoHistory:
         self._shelf.put("", entries[-UNDO_DEPTH:])
         self._has_entry = True
 
+    def last_actor(self) -> Actor | None:
+        """Who made the changes that `undo` would take back."""
+        entries = self._shelf.get()
+        if not entries:
+            return None
+        return entries[-1][0].actor
+
     def take_last(self) -> list[Change]:
         """Remove and return the changes of the last message that made any."""
         entries = self._shelf.get()
@@ -49,14 +57,17 @@ class Turn:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         self.store = runtime.store
-        self.schedule = runtime.schedule
         self.now: datetime = runtime.clock()
         self.history = UndoHistory(runtime.store)
-        self._owner = runtime.owner
+
+    @property
+    def schedule(self) -> Schedule:
+        """It is read anew, since an earlier command of the message may have changed the zone."""
+        return self.runtime.schedule
 
     def find_when(self, text: str) -> When | None:
         """The time that a typed text names, if any."""
-        return find_when(text, self.now, self._owner)
+        return find_when(text, self.now, self.runtime.owner)
 
     def last_revision(self, item: Item) -> int:
         """The id of the item's newest revision; 0 if it has never been stored."""
@@ -67,6 +78,12 @@ class Turn:
         """Store a changed or new item so that `undo` can take the change back."""
         revision = self.last_revision(item)
         saved = self.store.items.save(item, request.actor, request.verb, self.now)
-        change = Change(verb=request.verb, item=saved.id, revision=revision, value=muted_address)
+        change = Change(
+            verb=request.verb,
+            item=saved.id,
+            revision=revision,
+            value=muted_address,
+            actor=request.actor,
+        )
         self.history.record(change)
         return saved

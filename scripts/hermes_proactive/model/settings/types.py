@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.languages import language_codes
+from hermes_proactive.model.zones import zone_at_offset
 
 # "9", "9:00", "21.30", "21h30", "21:30:00", "9pm", "9:30 p.m."
 _CLOCK = re.compile(
@@ -48,9 +49,12 @@ class Section(BaseModel):
 
 
 def zone_name(value: str) -> str:
-    """The IANA name that `value` spells, whatever its case."""
+    """The IANA name that `value` spells, whatever its case, or that an offset stands for."""
     if value == "UTC":
         return value
+    fixed = zone_at_offset(value)
+    if fixed:
+        return fixed
     if "/" in value and value[0].isupper():  # the usual case, without listing every zone
         with suppress(KeyError, ValueError, OSError):
             return ZoneInfo(value).key
@@ -77,6 +81,8 @@ def folded(value: object) -> object:
 
 def _nearest_zone(typed: str, zones: dict[str, str]) -> str:
     """The zone of the city that was typed, or else the closest spelling."""
+    if any(map(str.isdigit, typed)):  # the closest spelling of an offset has the opposite sign
+        return _EXAMPLE_ZONE
     for name in sorted(zones):
         if name.endswith(f"/{typed}"):
             return zones[name]

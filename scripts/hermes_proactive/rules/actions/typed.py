@@ -4,6 +4,7 @@ The words are in each language's `words/booking.toml`.
 """
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 
 from hermes_proactive.model.events import Event
@@ -40,6 +41,12 @@ _LENGTH = re.compile(
     re.IGNORECASE,
 )
 
+# "for 2 months", which is no length of ours, and does not mean "two months from now" either
+_LONG_LENGTH = re.compile(
+    rf"\b{_any('before_length')} (?:\d+ ?|{_any('one')} ){_any('long_units')}\b",
+    re.IGNORECASE,
+)
+
 # "2-3pm", "from 14:00 to 15:30". The look-arounds keep it out of dates such as 2027-03-04.
 _SPAN = re.compile(
     rf"(?:\b{_any('from')} )?(?<![\d:./-]){_clock('start')}"
@@ -68,6 +75,9 @@ def typed_time(
     text: str, moved: Event | None, schedule: Schedule, owner: Owner, now: datetime
 ) -> TypedTime:
     """The time for a booking or, with `moved`, for a move, which keeps what is not named."""
+    if _LONG_LENGTH.search(text):
+        rest = typed_time(_LONG_LENGTH.sub("", text), moved, schedule, owner, now)
+        return replace(rest, is_exact=False)
     if moved:
         return _time_of_move(text, moved, schedule, owner, now)
 
