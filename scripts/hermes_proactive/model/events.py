@@ -11,6 +11,13 @@ from hermes_proactive.model.values import frozen
 Response = Literal["accepted", "tentative", "declined", "needsAction"]
 EventType = Literal["default", "birthday", "focusTime", "outOfOffice", "workingLocation"]
 
+_UID_MARK = "\x1f"  # no calendar may have this character in a UID
+
+
+def distinct_uid(uid: str, digest: str) -> str:
+    """A UID for one of several different events to which their calendar gives the same one."""
+    return f"{uid}{_UID_MARK}{digest}"
+
 
 @frozen
 class Event:
@@ -31,3 +38,13 @@ class Event:
     link: str = ""  # built by our own code, never taken from the event
     # What the provider needs in order to write to it.
     handle: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def published_uid(self) -> str:
+        """The UID as the calendar has it, without what `distinct_uid` adds."""
+        return self.uid.partition(_UID_MARK)[0]
+
+    @property
+    def plain_title(self) -> str:
+        """The title, for comparing it with another."""
+        return self.title.strip().casefold()

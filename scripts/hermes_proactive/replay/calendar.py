@@ -1,5 +1,6 @@
 """A calendar that holds what a scenario's steps put in it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
@@ -8,10 +9,11 @@ from zoneinfo import ZoneInfo
 
 from dateutil.rrule import rrulestr
 
+from hermes_proactive.adapters.sources.calendars.anniversaries import common_rule, special_days
 from hermes_proactive.adapters.sources.calendars.listing import Span
 from hermes_proactive.adapters.sources.calendars.properties import in_zone
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.events import Event
+from hermes_proactive.model.events import Event, distinct_uid
 from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.model.sources import Batch, Pull, opaque
 from hermes_proactive.replay.mailbox import address
@@ -35,7 +37,7 @@ class Calendar:
     def put(self, step: EventStep) -> None:
         """Add or replace an event. A broken rule is refused here, as the scenario's error."""
         if step.rrule:
-            self._repetitions(step, step.rrule)
+            self._repetitions(step, step.rrule, self._wall_clock(step.start))
         self.entries[step.id] = step
         self.version += 1
 
@@ -50,8 +52,12 @@ class Calendar:
             return
         span = Span(start=pull.now - _LOOK_BACK, end=pull.now + timedelta(days=self.horizon_days))
         events = {}
+        uses = Counter((step.calendar, step.uid) for step in self.entries.values())
         for step in self.entries.values():
             for event in self._occurrences(step, span):
+                if step.uid and uses[step.calendar, step.uid] > 1:
+                    digest = opaque(step.title, step.start.isoformat())
+                    event = replace(event, uid=distinct_uid(step.uid, digest))
                 events[opaque(step.id, event.occurrence)] = event
         gone = pull.known() - events.keys()
         yield Batch(cursor, events=events, gone=tuple(gone))
@@ -104,22 +110,25 @@ class Calendar:
 
         earliest = self._wall_clock(earliest)
         latest = self._wall_clock(latest)
+        repetitions = self._repetitions(step, step.rrule, latest)
         starts: list[datetime] = []
-        for start in islice(self._repetitions(step, step.rrule), _MOST_REPETITIONS):
+        for start in islice(repetitions, _MOST_REPETITIONS):
             if start > latest or len(starts) == _MOST_OCCURRENCES:
                 break
             if start >= earliest:
                 starts.append(self._local(start))
         return starts
 
-    def _repetitions(self, step: EventStep, rule: str) -> Iterable[datetime]:
+    def _repetitions(self, step: EventStep, rule: str, latest: datetime) -> Iterable[datetime]:
         """The starts of a series by the wall clock, which summer time does not move."""
+        first = self._wall_clock(step.start)
+        since = latest.date() - timedelta(days=self.horizon_days) - 2 * _LOOK_BACK
+        rule = rule.removeprefix("RRULE:")
         try:
-            starts: Iterable[datetime] = rrulestr(
-                rule,
-                dtstart=self._wall_clock(step.start),
-                ignoretz=True,
-            )
+            days = special_days(rule, step.title, first.date(), since, latest.date())
+            if days is not None:
+                return [datetime.combine(day, first.time()) for day in days]
+            starts: Iterable[datetime] = rrulestr(common_rule(rule), dtstart=first, ignoretz=True)
         except (ValueError, TypeError) as error:
             raise Problem("bad_scenario-rrule", event=step.id, reason=str(error)) from error
         return starts

@@ -50,3 +50,25 @@ def test_an_absence(title):
 @pytest.mark.parametrize("title", ["", "Tom out of office", "Holiday planning", "휴가 계획"])
 def test_no_absence(title):
     assert not names_an_absence(title)
+
+
+@pytest.mark.parametrize(
+    ("title", "is_away"),
+    [
+        ("Vacation Mallorca", True),
+        ("Family vacation", True),
+        ("Family holiday Crete 🌴", True),
+        ("Vacances Bretagne", True),
+        ("가족 휴가 제주도", True),
+        ("休假 三亚", True),
+        ("Holiday party", False),
+        ("Vacation requests due", False),
+        ("Leave for Boston", False),
+        ("Tom vacation", False),
+        ("Book vacation", False),
+        ("Vacances scolaires", False),
+        ("휴가 신청", False),
+    ],
+)
+def test_more_may_be_said_of_a_whole_days_absence(title, is_away):
+    assert names_an_absence(title, lasts_all_day=True) == is_away

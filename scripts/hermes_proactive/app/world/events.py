@@ -1,8 +1,10 @@
 """Mirror a calendar's events, and notice the meetings that were moved or cancelled."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.world.items import record_found, settle
@@ -11,12 +13,8 @@ from hermes_proactive.model.items import Item
 from hermes_proactive.model.observations import Booking
 from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.schedule import Schedule
-from hermes_proactive.rules.situations.changes import (
-    EventChange,
-    change_item,
-    change_key,
-    successor,
-)
+from hermes_proactive.rules.situations.changes import EventChange, change_item, change_key
+from hermes_proactive.rules.situations.succession import former_uids, successor
 
 
 def apply_events(
@@ -28,37 +26,58 @@ def apply_events(
     now: datetime,
 ) -> None:
     """Store one calendar's new and changed events, and remove those whose refs are `gone`."""
+    former = {}
+    for ref in (*gone, *(booking.ref for booking in bookings)):
+        if stored := store.events.get(source, ref):
+            former[ref] = stored.event
+
     changes = []
-    appeared = []
-    for booking in bookings:
-        before = store.events.get(source, booking.ref)
+    appeared = defaultdict(list)
+    for booking in _under_known_uids(bookings, former):
+        before = former.get(booking.ref)
         if before is None:
-            appeared.append(booking.event)
-        elif before.event != booking.event:
-            changes.append(EventChange(source, before.event, booking.event))
+            appeared[booking.event.uid].append(booking.event)
+        elif before != booking.event:
+            changes.append(EventChange(source, before, booking.event))
         store.events.put(booking)
         store.refs.add(source, booking.ref)
 
-    for event in _remove(store, source, gone):
-        changes.append(EventChange(source, event, successor(event, appeared)))
-    for event in appeared:
+    for ref in gone:
+        store.events.remove(source, ref)
+        if ref in former:
+            changes.extend(_after_removal(store, source, former[ref], appeared[former[ref].uid]))
+    for event in chain.from_iterable(appeared.values()):
         if _is_reported_as_removed(store, event):
             changes.append(EventChange(source, replace(event, cancelled=True), event))
     for change in changes:
         _note_change(store, change, schedule, now)
 
 
-def _remove(store: Store, source: str, refs: Sequence[str]) -> list[Event]:
-    """Delete some events. Returns those of which no calendar has a copy left."""
-    vanished = []
-    for ref in refs:
-        booking = store.events.get(source, ref)
-        if booking is None:
-            continue
-        store.events.remove(source, ref)
-        if not store.events.copies(booking.event.uid, booking.event.occurrence):
-            vanished.append(booking.event)
-    return vanished
+def _under_known_uids(bookings: Sequence[Booking], former: Mapping[str, Event]) -> list[Booking]:
+    """Let events keep the UIDs that their items go by, whatever their calendar calls them now."""
+    known_as = former_uids(list(former.values()), [booking.event for booking in bookings])
+    renamed = []
+    for booking in bookings:
+        uid = known_as.get(booking.event.uid, booking.event.uid)
+        if booking.ref in former:
+            uid = former[booking.ref].uid
+        renamed.append(replace(booking, event=replace(booking.event, uid=uid)))
+    return renamed
+
+
+def _after_removal(
+    store: Store,
+    source: str,
+    event: Event,
+    appeared: Sequence[Event],
+) -> Iterator[EventChange]:
+    """What has become of a removed event. `appeared` are the new events with its UID."""
+    for new in appeared:
+        if new.occurrence == event.occurrence:
+            yield EventChange(source, event, new)
+            return
+    if not store.events.copies(event.uid, event.occurrence):
+        yield EventChange(source, event, successor(event, appeared))
 
 
 def _is_reported_as_removed(store: Store, event: Event) -> bool:

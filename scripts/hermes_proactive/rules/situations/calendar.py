@@ -11,9 +11,14 @@ from hermes_proactive.model.events import Event
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
-from hermes_proactive.rules.situations.events import MergedEvent, attends, is_meeting, is_occasion
+from hermes_proactive.rules.situations.clashes import clashes
+from hermes_proactive.rules.situations.events import (
+    MergedEvent,
+    is_anothers_absence,
+    is_meeting,
+    is_occasion,
+)
 
-MOST_CLASHES = 5  # of one event: a pile of events makes a few items, not one for every pair
 FOUND_EARLY = minutes(16)  # since the gate may sleep for a quarter of an hour
 
 
@@ -73,7 +78,7 @@ def _item(
         key=key,
         kind=kind,
         opened_at=now,
-        about=tuple(merged.event.uid for merged in events),
+        about=tuple(merged.event.published_uid for merged in events),
         sources=tuple(sorted(sources)),
         link=event.link,
         expires_at=event.start,
@@ -81,31 +86,10 @@ def _item(
     )
 
 
-def _plain_title(event: Event) -> str:
-    return event.title.strip().casefold()
-
-
-def _is_same_meeting(one: Event, other: Event) -> bool:
-    if one.uid == other.uid:
-        return True
-    same_time = one.start == other.start and one.end == other.end
-    return same_time and _plain_title(one) == _plain_title(other)
-
-
 def _conflicts(events: Sequence[MergedEvent], now: datetime) -> Iterator[Item]:
-    """An item for each event ahead that starts while another is still running."""
-    running: list[MergedEvent] = []
-    for later in events:
-        event = later.event
-        if not attends(event):
-            continue
-        running = [earlier for earlier in running if earlier.event.end > event.start]
-        if any(_is_same_meeting(earlier.event, event) for earlier in running):
-            continue
-        if event.start > now:
-            for earlier in running[-MOST_CLASHES:]:
-                yield _conflict(earlier, later, now)
-        running.append(later)
+    for earlier, later in clashes(events):
+        if later.event.start > now:
+            yield _conflict(earlier, later, now)
 
 
 def _conflict(earlier: MergedEvent, later: MergedEvent, now: datetime) -> Item:
@@ -116,7 +100,8 @@ def _conflict(earlier: MergedEvent, later: MergedEvent, now: datetime) -> Item:
 def _invites(events: Sequence[MergedEvent], now: datetime) -> Iterator[Item]:
     for merged in events:
         event = merged.event
-        if event.response == "needsAction" and event.organizer and event.start > now:
+        is_unanswered = event.response == "needsAction" and event.organizer is not None
+        if is_unanswered and event.start > now and not is_anothers_absence(event):
             key = f"{Kind.INVITE}:{event.uid}"
             item = _item(Kind.INVITE, key, [merged], now, all_day=event.all_day)
             yield replace(item, person=event.organizer)
@@ -127,7 +112,7 @@ def _occasions(events: Sequence[MergedEvent], schedule: Schedule, now: datetime)
         if is_occasion(merged.event):
             day = schedule.day(merged.event.start)
             # By title, so that the same birthday in two calendars is one item.
-            key = f"{Kind.OCCASION}:{day}:{_plain_title(merged.event)}"
+            key = f"{Kind.OCCASION}:{day}:{merged.event.plain_title}"
             item = _item(Kind.OCCASION, key, [merged], now)
             yield replace(item, due=Due(day), expires_at=schedule.at(day + DAY))
 

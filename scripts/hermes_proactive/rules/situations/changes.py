@@ -1,6 +1,5 @@
 """The item for a meeting that somebody else has moved or cancelled."""
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from hermes_proactive.model.details import EventDetails
@@ -9,9 +8,8 @@ from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.steps import Step
 from hermes_proactive.model.values import frozen
-from hermes_proactive.rules.schedule import DAY, Schedule
-
-FARTHEST_SUCCESSOR = 4 * DAY
+from hermes_proactive.rules.schedule import Schedule
+from hermes_proactive.rules.situations.events import is_anothers_absence, is_cancelled
 
 
 @frozen
@@ -24,13 +22,13 @@ class EventChange:
 
     @property
     def old_start(self) -> datetime | None:
-        if self.before.cancelled:
+        if is_cancelled(self.before):
             return None
         return self.before.start
 
     @property
     def new_start(self) -> datetime | None:
-        if self.after is None or self.after.cancelled:
+        if self.after is None or is_cancelled(self.after):
             return None
         return self.after.start
 
@@ -42,24 +40,13 @@ class EventChange:
     def step(self) -> Step:
         if self.after is None:
             return Step.REMOVED
-        if self.after.cancelled:
+        if is_cancelled(self.after):
             return Step.CANCELLED
         return Step.MOVED
 
 
 def change_key(event: Event) -> str:
     return f"{Kind.MEETING_CHANGED}:{event.uid}\0{event.occurrence}"
-
-
-def successor(vanished: Event, appeared: Sequence[Event]) -> Event | None:
-    """The occurrence that takes the place of a vanished one when its series gets a new time."""
-
-    def distance(event: Event) -> timedelta:
-        return abs(event.start - vanished.start)
-
-    same_series = [event for event in appeared if event.uid == vanished.uid]
-    near = [event for event in same_series if distance(event) < FARTHEST_SUCCESSOR]
-    return min(near, key=distance, default=None)
 
 
 def change_item(
@@ -87,7 +74,9 @@ def change_item(
     if not near:
         return None
 
-    event = change.after or change.before
+    event = change.before
+    if change.after and change.new_start:
+        event = change.after
     details = EventDetails(
         title=event.title or change.before.title,
         occurrences=((event.uid, event.occurrence),),
@@ -98,7 +87,7 @@ def change_item(
         key=change_key(event),
         kind=Kind.MEETING_CHANGED,
         opened_at=now,
-        about=(event.uid,),
+        about=(event.published_uid,),
         sources=(change.source,),
         link=event.link if change.new_start else "",
         person=change.before.organizer,
@@ -114,6 +103,8 @@ def _concerns_owner(change: EventChange, untold: Item | None) -> bool:
     before = change.before
     if before.organizer is None or before.all_day or change.is_declined:
         return False
+    if is_anothers_absence(before):
+        return False
     if untold is not None:
         return True
-    return before.response == "accepted" and not before.cancelled
+    return before.response == "accepted" and not is_cancelled(before)

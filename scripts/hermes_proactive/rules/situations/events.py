@@ -1,14 +1,24 @@
 """What an event means for the owner, and one view of an event that several calendars hold."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
 
-from hermes_proactive.model.events import Event
+from hermes_proactive.model.events import Event, distinct_uid
+from hermes_proactive.model.sources import opaque
 from hermes_proactive.model.values import frozen
-from hermes_proactive.rules.situations.titles import names_an_absence, names_an_occasion
+from hermes_proactive.rules.situations.titles import (
+    mentions_an_absence,
+    names_a_cancellation,
+    names_an_absence,
+    names_an_occasion,
+)
 
 # Where the copies of an event disagree, the answer that stands first here counts.
 _RESPONSES = ("declined", "accepted", "tentative", "needsAction")
+_WORKING_DAY = timedelta(hours=8)
+_HALF_A_DAY = _WORKING_DAY / 2
 
 
 @frozen
@@ -30,41 +40,84 @@ def merge_copies(copies: Iterable[tuple[str, Event]]) -> list[MergedEvent]:
         groups[event.uid, event.occurrence].append((source, event))
 
     merged = []
-    for group in groups.values():
-        events = [event for _, event in group]
-        if any(event.cancelled for event in events):
-            continue
-        sources = {source for source, _ in group}
-        merged.append(MergedEvent(_best_copy(events), tuple(sorted(sources))))
+    for same_uid in groups.values():
+        for group in _tell_apart(same_uid):
+            events = [event for _, event in group]
+            if any(is_cancelled(event) for event in events):
+                continue
+            sources = {source for source, _ in group}
+            merged.append(MergedEvent(_best_copy(events), tuple(sorted(sources))))
     return sorted(merged, key=lambda one: (one.event.start, one.identity))
+
+
+def may_be_copies(one: Event, other: Event) -> bool:
+    """Whether two events with one UID are the same. One calendar may lag behind a change."""
+    if is_cancelled(one) or is_cancelled(other):
+        return True
+    return one.start == other.start or one.plain_title == other.plain_title
+
+
+def _tell_apart(same_uid: Sequence[tuple[str, Event]]) -> Iterator[list[tuple[str, Event]]]:
+    """The copies of each event, where calendars give one UID to several."""
+    _, first = same_uid[0]
+    groups = defaultdict(list)
+    for source, event in same_uid:
+        if not may_be_copies(first, event):
+            digest = opaque(event.plain_title, str(event.start.timestamp()))
+            event = replace(event, uid=distinct_uid(event.uid, digest))
+        groups[event.uid].append((source, event))
+    yield from groups.values()
 
 
 def _best_copy(copies: Sequence[Event]) -> Event:
     return min(copies, key=lambda event: _RESPONSES.index(event.response))
 
 
+def is_cancelled(event: Event) -> bool:
+    """Whether the event is off. Outlook's feeds say so only in the title."""
+    return event.cancelled or names_a_cancellation(event.title)
+
+
 def is_out_of_office(event: Event) -> bool:
-    """Whether the event says that the owner is away, by its type or by its title."""
-    if event.response == "declined":
+    """Whether the event says that the owner is away, by its type or by its title.
+
+    An absence is its organiser's. The guests are only being told.
+    """
+    if event.organizer or event.response == "declined":
         return False
     if event.type == "outOfOffice":
         return True
-    return not _involves_others(event) and names_an_absence(event.title)
+    if event.guests and not _lasts_all_day(event):
+        return False  # a meeting about "Parental leave"
+    return names_an_absence(event.title, lasts_all_day=_lasts_all_day(event))
+
+
+def is_anothers_absence(event: Event) -> bool:
+    """Whether the event is an invitation by which somebody says that they are away."""
+    if event.organizer is None:
+        return False
+    if event.type == "outOfOffice":
+        return True
+    return event.end - event.start >= _HALF_A_DAY and mentions_an_absence(event.title)
+
+
+def _lasts_all_day(event: Event) -> bool:
+    return event.all_day or event.end - event.start >= _WORKING_DAY
 
 
 def attends(event: Event) -> bool:
     """Whether the event takes up the owner's time."""
     if event.all_day or event.end <= event.start:
         return False
-    if event.type != "default" or event.cancelled or event.free:
+    if event.type != "default" or is_cancelled(event) or event.free:
         return False
     is_going = event.response in ("accepted", "tentative")
-    return is_going and not is_out_of_office(event)
+    return is_going and not is_out_of_office(event) and not is_anothers_absence(event)
 
 
 def is_meeting(event: Event) -> bool:
     """Whether the owner attends the event with other people."""
-    return attends(event) and _involves_others(event)
+    return attends(event) and involves_others(event)
 
 
 def is_occasion(event: Event) -> bool:
@@ -74,5 +127,5 @@ def is_occasion(event: Event) -> bool:
     return event.type == "birthday" or names_an_occasion(event.title)
 
 
-def _involves_others(event: Event) -> bool:
+def involves_others(event: Event) -> bool:
     return bool(event.guests or event.organizer)

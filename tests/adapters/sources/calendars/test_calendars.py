@@ -1,7 +1,9 @@
 import os
+import shutil
 import subprocess
 import sys
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -207,3 +209,66 @@ def test_line_ends_a_bom_and_a_fold_inside_a_character(newline):
     raw = ics(vevent("a", title="Zoé")).replace(b"\xc3", b"\xc3\r\n ").replace(b"\r\n", newline)
     result = parse_calendar(b"\xef\xbb\xbf" + raw, OWNER, NOW, NOW + timedelta(7))
     assert [event.title for event in result.events.values()] == ["Zoé"]
+
+
+def on(day, *lines, uid="same", title="Pottery"):
+    return vevent(uid, *lines, start=f":2027030{day}T090000Z", end=None, title=title)
+
+
+@pytest.mark.parametrize(
+    ("parts", "days"),
+    [
+        ([on(3), on(4), on(5)], [3, 4, 5]),
+        ([on(3), on(4), on(5, "SEQUENCE:1")], [3, 4, 5]),
+        ([on(3), on(3)], [3]),
+        ([on(4, "SEQUENCE:2"), on(3, "SEQUENCE:1")], [4]),
+        (
+            [
+                on(2, "RRULE:FREQ=DAILY;COUNT=2"),
+                on(4, "RECURRENCE-ID:20270303T090000Z"),
+                on(8, title="Choir"),
+            ],
+            [2, 4, 8],
+        ),
+    ],
+)
+def test_events_that_share_a_uid_are_all_read_but_old_versions_are_not(parts, days):
+    found = events(*parts)
+    assert [event.start.day for event in found] == days
+    assert {event.published_uid for event in found} == {"same"}
+
+
+def test_two_files_may_give_one_uid_to_different_events(tmp_path):
+    (tmp_path / "a.ics").write_bytes(ics(on(3)))
+    (tmp_path / "b.ics").write_bytes(ics(on(4, title="Choir")))
+    assert len(synced(tmp_path).events) == 2
+
+
+@pytest.mark.parametrize(
+    ("title", "codec"),
+    [
+        ("엄마 생일", "cp949"),
+        ("妈妈生日", "gbk"),
+        ("媽媽生日", "big5"),
+        ("День рождения", "cp1251"),
+    ],
+)
+def test_another_scripts_code_page_is_refused_by_name(title, codec):
+    raw = ics(vevent("a", title=title)).decode().encode(codec)
+    with pytest.raises(Problem, match="code page"):
+        parse_calendar(raw, OWNER, NOW, NOW + timedelta(7))
+
+
+def test_the_western_code_page_is_read():
+    raw = ics(vevent("a", title="Größe, l’été")).decode().encode("cp1252")
+    (event,) = parse_calendar(raw, OWNER, NOW, NOW + timedelta(7)).events.values()
+    assert event.title == "Größe, l’été"
+
+
+@pytest.mark.parametrize("form", ["zip", "tar", "gztar"])
+def test_an_archive_is_refused_with_the_advice_to_unpack_it(tmp_path, form):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "work.ics").write_bytes(ics(vevent("a")))
+    archive = shutil.make_archive(tmp_path / "export", form, tmp_path / "in")
+    with pytest.raises(SourceProblem, match="Unpack it"):
+        synced(Path(archive))

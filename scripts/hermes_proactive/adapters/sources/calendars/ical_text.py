@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 
 from hermes_proactive.adapters.sources import limits
+from hermes_proactive.adapters.sources.archives import check_is_unpacked
+from hermes_proactive.adapters.sources.calendars.shared_uids import Entry, separate
 from hermes_proactive.adapters.sources.mail.mime_text import decode, is_utf16
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.sources import opaque
@@ -26,6 +28,9 @@ _ALARM = re.compile(
 )
 # Properties that are never read, and that make up most of a file.
 _BULKY_PROPERTIES = (b"DESCRIPTION", b"X-ALT-DESC", b"ATTACH")
+_LONGEST_SEQUENCE = 18  # digits
+# A word in the code page of another script. Western ones have hardly two such bytes in a row.
+_FOREIGN_WORD = re.compile("[\udc80-\udcff]{4}")
 
 
 @frozen
@@ -47,24 +52,25 @@ def check_size(size: int) -> None:
 def split_calendar(raw: bytes) -> CalendarText:
     """Cut a calendar into its pieces. Raises `Problem` unless `raw` is a whole calendar."""
     check_size(len(raw))
+    check_is_unpacked(raw)
     if is_utf16(raw):
         raise Problem("not_calendar-utf16")
     text = _unfold(raw)
     _check_is_whole(text)
 
     zones = []
-    series: dict[str, list[str]] = {}
+    events: dict[str, list[str]] = {}
     for component, block in _components(text):
         if component == "VTIMEZONE":
             zones.append(block)
         else:
             event = _ALARM.sub("", block)
-            series.setdefault(_uid(event), []).append(event)
+            events.setdefault(_uid(event), []).append(event)
     return CalendarText(
         method=property_value(text, "METHOD").upper(),
         default_zone=property_value(text, "X-WR-TIMEZONE"),
         zones=zones,
-        series=series,
+        series=_series(events),
     )
 
 
@@ -85,7 +91,10 @@ def _unfold(raw: bytes) -> str:
     for line in unfolded.split(b"\n"):
         if not line.startswith(_BULKY_PROPERTIES):
             lines.append(line.rstrip())
-    return decode(b"\n".join(lines), None)
+    content = b"\n".join(lines)
+    if _FOREIGN_WORD.search(content.decode(errors="surrogateescape")):
+        raise Problem("not_calendar-code_page")
+    return decode(content, None)
 
 
 def _check_is_whole(text: str) -> None:
@@ -111,6 +120,31 @@ def _components(text: str) -> Iterator[tuple[str, str]]:
 
 def _component(text: str, opening: re.Match[str], end: int) -> tuple[str, str]:
     return opening["component"].upper(), text[opening.start() : end] + "\n"
+
+
+def _series(events: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Sort events, which are listed by UID, into series."""
+    series = {}
+    for uid, blocks in events.items():
+        if len(blocks) == 1:
+            series[uid] = blocks
+        else:
+            series.update(separate(uid, [_entry(block) for block in blocks]))
+    return series
+
+
+def _entry(event: str) -> Entry:
+    sequence = property_value(event, "SEQUENCE")
+    if not sequence.isdecimal():
+        sequence = "0"
+    return Entry(
+        text=event,
+        title=property_value(event, "SUMMARY"),
+        start=property_value(event, "DTSTART"),
+        sequence=int(sequence[:_LONGEST_SEQUENCE]),
+        repeats=bool(property_value(event, "RRULE")),
+        is_exception=bool(property_value(event, "RECURRENCE-ID")),
+    )
 
 
 def _uid(event: str) -> str:

@@ -10,6 +10,7 @@ from hermes_proactive.model.events import Event
 from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Cursor, Unreadable, opaque
 from hermes_proactive.model.values import frozen
+from hermes_proactive.rules.situations.events import may_be_copies
 
 _DAYS_BACK = 2
 
@@ -119,6 +120,8 @@ def _merge_events(listings: Mapping[str, Listing]) -> tuple[dict[str, Event], di
     seen = {}
     for calendar, listing in listings.items():
         for ref, event in listing.events.items():
+            if ref in events and not may_be_copies(events[ref], event):
+                ref = f"{ref}.{calendar}"  # two files give one UID to different events
             events[ref] = event
             seen[ref] = _Seen(
                 digest=opaque(repr(event))[:10],

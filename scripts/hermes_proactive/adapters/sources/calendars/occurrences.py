@@ -3,15 +3,20 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import icalendar
 import recurring_ical_events
 from icalendar.timezone import tzp
 
 from hermes_proactive.adapters.sources import limits
+from hermes_proactive.adapters.sources.calendars.anniversaries import common_rule, special_days
 from hermes_proactive.adapters.sources.calendars.listing import Span
-from hermes_proactive.adapters.sources.calendars.properties import Component, all_values, in_zone
+from hermes_proactive.adapters.sources.calendars.properties import (
+    Component,
+    all_values,
+    first_text,
+)
 from hermes_proactive.adapters.sources.calendars.recurrence import check_rule
 from hermes_proactive.model.errors import Problem
 
@@ -101,11 +106,11 @@ def expand(series: str, default_zone: str, span: Span) -> Iterator[Component]:
     repeats = False
     for event in calendar.walk("VEVENT"):
         _check_zones(event)
-        _check_rules(event, span.end.date())
-        event["UID"] = "series"  # an event with no UID is one series too
-        _note_shift(event)
         if any(name in event for name in _REPEATING_PROPERTIES):
             repeats = True
+        _prepare_rules(event, span)
+        event["UID"] = "series"  # an event with no UID is one series too
+        _note_shift(event)
 
     expansion = recurring_ical_events.of(calendar)
     for occurrence in expansion.between(span.start - _ZONE_MARGIN, span.end + _ZONE_MARGIN):
@@ -157,10 +162,21 @@ def _check_zones(event: Component) -> None:
             raise Problem("event_zone", zone=zone_name[:_LONGEST_ZONE_NAME])
 
 
-def _check_rules(event: Component, last_day: date) -> None:
-    for rule in all_values(event, "RRULE"):
-        first_day = in_zone(event["DTSTART"].dt, UTC).date()
-        check_rule(rule.to_ical().decode(), first_day, last_day)
+def _prepare_rules(event: Component, span: Span) -> None:
+    """Check an event's rules, and put dates in place of those that the library cannot follow."""
+    rules = [rule.to_ical().decode() for rule in all_values(event, "RRULE")]
+    event.pop("RRULE", None)
+    for rule in rules:
+        first = event["DTSTART"].dt
+        first_day = date(first.year, first.month, first.day)
+        start = (span.start - _DURATION_MARGIN).date()
+        end = (span.end + _ZONE_MARGIN).date()
+        days = special_days(rule, first_text(event, "SUMMARY"), first_day, start, end)
+        if days is None:
+            check_rule(common_rule(rule), first_day, span.end.date())
+            event.add("RRULE", icalendar.vRecur.from_ical(common_rule(rule)))
+        elif days:
+            event.add("RDATE", [first + (day - first_day) for day in days])
 
 
 def _note_shift(event: Component) -> None:

@@ -29,7 +29,7 @@ _FEBRUARY = 2
 
 def check_rule(rule: str, first: date, last: date) -> None:
     """Raise `Problem` unless a series that starts on `first` can be expanded up to `last`."""
-    parts = _parse(rule)
+    parts = parse_rule(rule)
     interval = int(parts.get("INTERVAL", 1))
     steps_within_a_day = parts["FREQ"] in _SECONDS_A_STEP
     if interval < 1 or (steps_within_a_day and "BYSETPOS" in parts):
@@ -51,7 +51,7 @@ def check_rule(rule: str, first: date, last: date) -> None:
         raise Problem("event_rule-never")
 
 
-def _parse(rule: str) -> RuleParts:
+def parse_rule(rule: str) -> RuleParts:
     parts = {}
     for part in rule.upper().split(";"):
         if part:

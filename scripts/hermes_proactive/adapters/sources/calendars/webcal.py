@@ -12,6 +12,7 @@ from hashlib import sha256
 from http import HTTPStatus
 from typing import TYPE_CHECKING, NamedTuple
 
+from hermes_proactive import __version__
 from hermes_proactive.adapters.sources import limits
 from hermes_proactive.adapters.sources.calendars.listing import (
     Listing,
@@ -31,6 +32,9 @@ if TYPE_CHECKING:
     from requests import Response
 
 SECONDS = 30  # for a whole download
+
+# Outlook has answered 500 to clients that do not begin as a browser does.
+USER_AGENT = f"Mozilla/5.0 (compatible; hermes-proactive/{__version__})"
 
 # For each header of an answer, the header that asks whether it still holds.
 _CONDITIONS = {
@@ -114,6 +118,8 @@ def _parse(body: bytes, owner: Owner, span: Span, advice: Problem) -> Listing:
             raise SourceProblem("calendar_truncated-download", advice=advice) from None
         if problem.name == "not_calendar-utf16":
             raise SourceProblem("not_calendar-utf16_download", advice=advice) from None
+        if problem.name == "not_calendar-code_page":
+            raise SourceProblem("not_calendar-code_page_download") from None
         raise SourceProblem("not_calendar-download", advice=advice) from None
 
 
@@ -126,6 +132,7 @@ def _download(url: str, conditions: dict[str, str], advice: Problem) -> _Downloa
     try:
         with requests.Session() as session:
             del session.adapters["http://"]
+            session.headers["User-Agent"] = USER_AGENT
             session.hooks["response"].append(_skip_body_of_redirect)
             answer = session.get(url, headers=conditions, stream=True, timeout=SECONDS)
             if conditions and answer.status_code == HTTPStatus.NOT_MODIFIED:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from hermes_proactive.adapters.sources.archives import BYTES_NEEDED, check_is_unpacked
 from hermes_proactive.adapters.sources.files.errors import as_problem, check_is_regular
 from hermes_proactive.adapters.sources.files.stamps import stamp
 from hermes_proactive.adapters.sources.mail.folders import Role, folder_role, strongest
@@ -17,7 +18,6 @@ ROOT = ""  # the name of the path itself
 _CALENDAR_SUFFIXES = (".ics", ".ical", ".icalendar")
 _MESSAGE_SUFFIXES = (".eml", ".emlx")
 _MBOX_SUFFIXES = ("", ".mbox", ".mbx")
-_PEEK_BYTES = 256
 
 # What mail programs, sync tools and systems keep beside the mail, such as `Inbox.msf`.
 _METADATA = re.compile(
@@ -180,8 +180,11 @@ def _role_by_flags(flags: str) -> Role:
 
 
 def _beginning(path: Path) -> bytes:
+    """The first bytes of a file's text. Raises `Problem` for an archive."""
     with path.open("rb") as file:
-        return file.read(_PEEK_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
+        beginning = file.read(BYTES_NEEDED)
+    check_is_unpacked(beginning)
+    return beginning.removeprefix(codecs.BOM_UTF8).lstrip()
 
 
 def _is_mbox(suffix: str, beginning: bytes) -> bool:
