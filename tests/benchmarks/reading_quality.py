@@ -12,8 +12,8 @@ from typing import NamedTuple
 from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.model.loops import CONFIDENT
 from hermes_proactive.rules.reading.reader import read
-from hermes_proactive.rules.reading.thread import fold
 from tests.rules.reading import samples
+from tests.rules.reading.samples import fold
 from tests.support.benchmark import run
 
 

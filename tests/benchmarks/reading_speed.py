@@ -14,8 +14,8 @@ from datetime import timedelta
 
 from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.rules.reading.reader import read
-from hermes_proactive.rules.reading.thread import fold
 from tests.rules.reading import samples
+from tests.rules.reading.samples import fold
 from tests.support.benchmark import run
 
 MAIN_HEADERS = ("from", "to", "cc", "date", "subject", "message-id")
@@ -23,7 +23,7 @@ MOST_GROWTH = 20  # for ten times the input: linear work takes 10, and quadratic
 TIME_THE_IMPORT = """
 import time, hermes_proactive.model.letters
 began = time.process_time()
-import hermes_proactive.rules.reading.reader, hermes_proactive.rules.reading.thread
+import hermes_proactive.rules.reading.reader, hermes_proactive.rules.loops.tracking
 print(time.process_time() - began)
 """
 

@@ -14,12 +14,13 @@ from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.people import Owner, Person
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Unreadable
-from hermes_proactive.rules.reading.thread import fold
+from hermes_proactive.rules.loops.history import HistoryInMemory
+from hermes_proactive.rules.loops.tracking import find_loops
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations.calendar import calendar_items
 from hermes_proactive.rules.situations.events import merge_copies
+from hermes_proactive.rules.situations.loops import loop_item, worth_keeping
 from hermes_proactive.rules.situations.threading import group_threads
-from hermes_proactive.rules.situations.threads import loop_item, worth_keeping
 from hermes_proactive.rules.wording.lines import show, summary
 from hermes_proactive.rules.wording.voice import Voice
 
@@ -54,18 +55,23 @@ def scan(paths: Sequence[Path], settings: Settings, now: datetime) -> Scanned:
     result.events = len(events)
 
     merged = merge_copies((NO_SOURCE, event) for event in events)
-    items = _open_loops(letters, owner) + calendar_items(merged, (), schedule, now)
+    items = _open_loops(letters, owner, schedule, now) + calendar_items(merged, (), schedule, now)
     voice = Voice(schedule, now)
     result.items = [(item, _summary(voice, item)) for item in items]
     return result
 
 
-def _open_loops(letters: Sequence[Letter], owner: Owner) -> list[Item]:
+def _open_loops(
+    letters: Sequence[Letter], owner: Owner, schedule: Schedule, now: datetime
+) -> list[Item]:
+    """A loop is listed however old it is, but not a question whose moment has passed."""
+    history = HistoryInMemory(letters, owner)
     items = []
     for thread in group_threads(letters):
-        for loop in fold(thread, owner):
-            if loop.open:
-                items.append(loop_item(loop, NO_THREAD))
+        for loop in find_loops(thread, owner, history):
+            item = loop_item(loop, NO_THREAD, schedule)
+            if loop.open and (item.expires_at is None or now < item.expires_at):
+                items.append(item)
     return sorted(items, key=lambda item: item.opened_at)
 
 

@@ -24,6 +24,7 @@ class ActKind(StrEnum):
     GLANCE = "glance"  # for no more than a look
     IMPLIED = "implied"  # by a deadline alone: "The forms are due by Friday"
     TASK = "task"  # a line of minutes: "Dana to send the spec by Thursday"
+    POSSIBLE_REQUEST = "possible_request"  # no rule sees one, but it reads like one
 
     # Commitments.
     PROMISE = "promise"  # will hand something over
@@ -53,3 +54,7 @@ class ActKind(StrEnum):
     ALSO = "also"  # begins other business
     REDATE = "redate"  # sets or moves a deadline
     DATED = "dated"  # merely names a day
+
+
+REQUESTS = (ActKind.ASK, ActKind.QUESTION, ActKind.ASK_WHEN, ActKind.GLANCE)
+COMMITMENTS = (ActKind.PROMISE, ActKind.INTENT, ActKind.OFFER)

@@ -15,6 +15,7 @@ class Reason(StrEnum):
     ALL_SAID = auto()
     MUTED = auto()
     BACKLOG = auto()
+    UNLIKELY = auto()  # too doubtful even for a digest
 
     # It is ready, and held.
     OUT_OF_OFFICE = auto()
@@ -66,6 +67,7 @@ HOLD_REASONS = frozenset(
         Reason.LOW_TRUST,
         Reason.MUTED,
         Reason.BACKLOG,
+        Reason.UNLIKELY,
         Reason.STALE_SOURCE,
         Reason.DIGEST_FULL,
     }

@@ -54,7 +54,7 @@ class Item:
     due: Due | None = None
     step: Step | None = None  # the last thing that a source showed to have happened to it
     raised_at: datetime | None = None  # when it was last asked for, promised, chased or moved
-    expires_at: datetime | None = None  # for a kind whose expiry is `AS_SET`
+    expires_at: datetime | None = None  # the moment after which it is pointless
     confidence: float = 1.0
 
     # The mail that it rests on.
@@ -62,7 +62,7 @@ class Item:
     subject: str = ""
     quote: str = ""
     by_owner: bool = False  # the owner's own words or deed raised it
-    last_at: datetime | None = None  # the thread's last message from a person
+    last_at: datetime | None = None  # of the last letter that changed it
     backlog: bool = False  # it was already old at the first sync
 
     # What its kind adds. At most one is set.
@@ -82,8 +82,6 @@ class Item:
     closed_at: datetime | None = None
     closed_by: Actor | None = None
     snooze: Snooze | None = None
-    # Mail up to this moment has been dealt with, whatever the thread shows.
-    cutoff: datetime | None = None
 
     @property
     def title(self) -> str:
@@ -133,11 +131,7 @@ class Item:
         return self.snooze is not None and now < self.snooze.until
 
     def closed(self, state: ItemState, actor: Actor, now: datetime) -> "Item":
-        """A closed copy. Unless its source closed it, only later mail can raise it again."""
-        closed = replace(self, state=state, closed_at=now, closed_by=actor, snooze=None)
-        if actor == Actor.SOURCE:
-            return closed
-        return replace(closed, cutoff=now)
+        return replace(self, state=state, closed_at=now, closed_by=actor, snooze=None)
 
     def snoozed(self, snooze: Snooze) -> "Item":
         return replace(self, state=ItemState.SNOOZED, snooze=snooze)

@@ -1,11 +1,16 @@
 """A mail after reading: what is kept of it."""
 
-from datetime import datetime
+from collections.abc import Mapping
+from dataclasses import field
+from datetime import date, datetime
 
 from hermes_proactive.model.acts import ActKind, Origin
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.mail import Envelope
 from hermes_proactive.model.values import frozen
+
+# Raise it when the reader has become better, and recent mail will be read again.
+READER_VERSION = 2
 
 
 @frozen
@@ -15,8 +20,11 @@ class Act:
     kind: ActKind
     quote: str = ""
     due: Due | None = None
-    confidence: float = 1.0
+    confidence: float = 1.0  # that the rules give it
     to: tuple[str, ...] = ()  # words that may be the name of whom it addresses, the nearest first
+    phrasing: float = 0  # the log-odds, by its words alone, that somebody will wait on it
+    ends: Due | None = None  # the moment that it asks about, as in "Lunch today?"
+    stands_apart: bool = False  # it is an entry of a list, or begins with "also"
 
 
 @frozen
@@ -41,6 +49,14 @@ class Letter:
     encloses: bool = False  # it has an attachment or a link
     length: int = 0  # in sentences, greetings left out
     to_list: bool = False  # it went to a mailing list
+    is_reply: bool = False
+    is_forward: bool = False
+    is_signed: bool = False  # its text ends with the sender's name
+    files: tuple[str, ...] = ()  # the names of its first attachments
+    fingerprint: tuple[int, ...] = ()  # see `rules/reading/topics.py`
+    tone: Mapping[str, int] = field(default_factory=dict)  # how many social or selling words
+    first_day: date | None = None  # the nearest day to come that its opening names
+    reader_version: int = 1
 
 
 @frozen

@@ -8,7 +8,10 @@ from hermes_proactive.model.people import Address
 from hermes_proactive.model.steps import Step
 from hermes_proactive.model.values import frozen
 
-CONFIDENT = 0.75  # a loop below this is put as a question, and may not interrupt
+# A loop's confidence is the chance that its owner wants to hear of it. From these levels on:
+WORTH_LISTING = 0.1  # it is an item, and `/nudge` shows it
+WORTH_A_LINE = 0.5  # it is said once in a digest, as a question
+CONFIDENT = 0.75  # it is stated, may interrupt, and may be said again
 
 
 @frozen
@@ -24,7 +27,18 @@ class Loop:
     quote: str
     opened_at: datetime
     raised_at: datetime  # when it was last asked for, promised, chased or given a new deadline
-    last_at: datetime  # the thread's last message from a person
+    last_at: datetime  # of the last letter that changed it
     due: Due | None = None
+    ends: Due | None = None  # the moment that it asks about, with which it ends
     confidence: float = 1.0
     by_owner: bool = False  # whether `quote` is the owner's own sentence
+
+
+@frozen
+class Closing:
+    """A loop that has ended though no letter shows it. Later letters no longer act on it."""
+
+    at: datetime
+    kind: Kind
+    opener: str  # the Message-ID of its first letter
+    quote: str

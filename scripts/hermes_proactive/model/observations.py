@@ -66,3 +66,13 @@ class Gap:
     start: datetime
     end: datetime
     noted_at: datetime
+
+
+@frozen
+class Rereading:
+    """How far one mailbox's recent mail has been read again, since the reader last changed."""
+
+    version: int  # of the reader
+    old_until: datetime | None = None  # an older reader had read the mail up to this moment
+    before: datetime | None = None  # the next slice ends here; None when there is no next
+    refs: tuple[str, ...] = ()  # the slice under way

@@ -33,5 +33,6 @@ class Person:
     sources: tuple[str, ...] = ()  # the sources that showed that
     muted: bool = False
     weight: float = 1.0  # multiplies the score of their items
+    odds: float = 1.0  # multiplies the odds that a loop with them is wanted
     usual_days: int | None = None  # working days in which they answer, where learned
     waiting_days: int | None = None  # working days to allow before calling them late

@@ -39,4 +39,5 @@ CLOSING_STEPS = (
     Step.WITHDRAWN,
     Step.HANDED_OFF,
     Step.BECAME_PROMISE,
+    Step.RESOLVED,
 )

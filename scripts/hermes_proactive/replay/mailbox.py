@@ -74,6 +74,7 @@ def as_mail(step: MailStep, sent_at: datetime, parents: tuple[str, ...]) -> Mail
         text=text,
         html=html,
         headers=headers,
+        attachments=step.attachments,
         content_types=(content_type.strip().lower(),),
         draft=step.draft,
     )

@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.world.mail import add_letters, refold
+from hermes_proactive.app.world.loops import refold
+from hermes_proactive.app.world.mail import add_letters
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.observations import StoredLetter
 from hermes_proactive.model.outbox import Lane
@@ -70,7 +71,7 @@ def _deliver_mail(stage: Stage, waiting: deque[StoredLetter]) -> None:
     if not arrived:
         return
     with stage.runtime.changing():
-        threads = add_letters(stage.runtime.store, arrived, stage.now)
+        threads = add_letters(stage.runtime.store, arrived, stage.runtime.owner, stage.now)
         refold(stage.runtime.store, stage.runtime.settings, threads, stage.runtime.clock())
 
 

@@ -76,6 +76,7 @@ class MailStep(_Part):
     headers: dict[str, str] = {}
     draft: bool = False
     html: bool = False
+    attachments: Annotated[tuple[str, ...], BeforeValidator(one_or_many)] = ()  # the names of files
     account: Email | None = None
 
 

@@ -7,8 +7,10 @@ from email.utils import format_datetime, parseaddr
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from hermes_proactive.model.history import Habits
 from hermes_proactive.model.mail import Envelope, Mail
 from hermes_proactive.model.people import Address, Owner
+from hermes_proactive.rules.loops.tracking import find_loops
 from hermes_proactive.rules.reading.reader import read
 
 THREADS = Path(__file__).parents[3] / "data" / "threads"
@@ -116,3 +118,18 @@ def as_bytes(thread):
                 message[name] = value
         message.set_content(row["body"], subtype="html" if row.get("html") else "plain")
         yield message.as_bytes()
+
+
+def fold(letters, owner=OWNER):
+    """The loops of one thread, between people who have written to each other before."""
+    return find_loops(letters, owner, OldAcquaintances())
+
+
+class OldAcquaintances:
+    """A `History` with no other mail."""
+
+    def habits(self, email, before):
+        return Habits(sent=1)
+
+    def letters_with(self, email, after):
+        return []

@@ -11,8 +11,7 @@ from hermes_proactive.cli import cli
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.rules.reading.reader import read
 from hermes_proactive.rules.reading.text import plain
-from hermes_proactive.rules.reading.thread import fold
-from tests.rules.reading.samples import DANA, HOSTILE, MONDAY, OWNER, TOM, hostile_mail, mail
+from tests.rules.reading.samples import DANA, HOSTILE, MONDAY, OWNER, TOM, fold, hostile_mail, mail
 
 ASK = "Could you send me the contract by Friday?"
 LIST = {

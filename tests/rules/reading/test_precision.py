@@ -2,8 +2,7 @@
 
 import pytest
 
-from hermes_proactive.rules.reading.thread import fold
-from tests.rules.reading.samples import DANA, OWNER, TOM, exchange
+from tests.rules.reading.samples import DANA, OWNER, TOM, exchange, fold
 
 # One thread a line. "T:" is Tom and "D:" is Dana; " | " separates the mails.
 NOTHING_OPEN = """

@@ -6,9 +6,8 @@ import pytest
 from hermes_proactive.model.loops import CONFIDENT
 from hermes_proactive.model.steps import CLOSING_STEPS
 from hermes_proactive.rules.reading.reader import read
-from hermes_proactive.rules.reading.thread import fold
 from tests.benchmarks.reading_quality import open_loops
-from tests.rules.reading.samples import DANA, LENA, OWNER, TOM, exchange, mail, threads
+from tests.rules.reading.samples import DANA, LENA, OWNER, TOM, exchange, fold, mail, threads
 
 ASK = "Could you send me the contract by 17:03 on Thursday?"
 PROMISE = "I'll send you the quote by Thursday."

@@ -8,6 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from hermes_proactive.adapters.store.cipher import Keys
+from hermes_proactive.adapters.store.contacts import Contacts
 from hermes_proactive.adapters.store.database import Binding
 from hermes_proactive.adapters.store.decisions import Decisions
 from hermes_proactive.adapters.store.events import Events
@@ -30,6 +31,7 @@ class Store(Shelves):
         super().__init__(path, binding, keys)
         self.refs = Refs(self)
         self.letters = Letters(self)
+        self.contacts = Contacts(self)
         self.events = Events(self)
         self.items = Items(self)
         self.decisions = Decisions(self)

@@ -44,8 +44,10 @@ class Items:
     def closed_since(self, since: datetime) -> list[Item]:
         return self._items.select("closed_at >= ? ORDER BY closed_at", since)
 
-    def in_thread(self, thread: int) -> list[Item]:
-        return self._items.select("thread = ?", thread)
+    def in_thread(self, thread: int, *, closed_since: datetime | None = None) -> list[Item]:
+        """A thread's items, without those that were closed before a time."""
+        where = "thread = ? AND (+closed_at IS NULL OR +closed_at >= ?) ORDER BY id"
+        return self._items.select(where, thread, closed_since or 0)
 
     def of_kind(self, kind: Kind) -> list[Item]:
         return self._items.select("kind = ?", kind)

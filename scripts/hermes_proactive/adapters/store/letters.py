@@ -12,6 +12,9 @@ from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.observations import Copy, StoredLetter
 from hermes_proactive.rules.situations.threading import Placement, place
 
+_ALL = -1  # as a LIMIT
+_INDEXES = ("contacts", "headings")  # tables with rows about each letter
+
 _FINISHED_THREADS = """
 SELECT id FROM threads WHERE last_at < ? AND NOT EXISTS (
     SELECT 1 FROM items WHERE thread = threads.id AND (closed_at IS NULL OR closed_at >= ?)
@@ -26,6 +29,17 @@ class Refs:
 
     def of(self, source: str) -> set[str]:
         return set(self._db.column("SELECT ref FROM refs WHERE source = ?", source))
+
+    def latest(
+        self, source: str, since: datetime, before: datetime, count: int
+    ) -> dict[str, datetime]:
+        """The refs of a source's last stored letters in a span, with when each was sent."""
+        sql = (
+            "SELECT ref, at FROM refs JOIN letters ON letters.id = refs.letter "
+            "WHERE source = ? AND at >= ? AND at < ? ORDER BY at DESC LIMIT ?"
+        )
+        rows = self._db.execute(sql, source, since, before, count)
+        return {ref: moment(at) for ref, at in rows}
 
     def add(self, source: str, ref: str, letter_row: str | None = None) -> None:
         sql = (
@@ -57,9 +71,9 @@ class Letters:
     def all(self) -> list[StoredLetter]:
         return self._table.select("1")
 
-    def in_thread(self, thread: int) -> list[StoredLetter]:
-        # The plus keeps SQLite on the index of threads.
-        return self._table.select("thread = ? ORDER BY +at", thread)
+    def in_thread(self, thread: int, *, last: int = _ALL) -> list[StoredLetter]:
+        """The letters of a thread, or only its last ones, oldest first."""
+        return self._table.select("thread = ? ORDER BY at DESC LIMIT ?", thread, last)[::-1]
 
     def since(self, since: datetime) -> list[StoredLetter]:
         return self._table.select("at >= ? ORDER BY at", since)
@@ -77,14 +91,6 @@ class Letters:
         where = "rowid > ? OR at > ? ORDER BY +at"
         return self._table.select(where, position, or_sent_after or inf)
 
-    def next_sent_at(self, thread: int | None, after: datetime) -> datetime | None:
-        """When the thread's first letter after a time was sent."""
-        sql = "SELECT min(at) FROM letters WHERE thread = ? AND at > ?"
-        sent_at = self._db.value(sql, thread, after)
-        if sent_at is None:
-            return None
-        return moment(sent_at)
-
     def threads_since(self, since: datetime) -> list[int]:
         return self._db.column("SELECT id FROM threads WHERE last_at >= ?", since)
 
@@ -100,6 +106,8 @@ class Letters:
         self._threads.extend(placement.thread, envelope.sent_at)
         stored = self._table.get(row) or StoredLetter(letter=letter, copies=())
         others = _copies_without(stored, copy.source, copy.ref)
+        if stored.letter.reader_version < letter.reader_version:
+            stored = replace(stored, letter=letter)
         stored = replace(stored, copies=(*others, copy))
         self._table.put(row, stored, thread=placement.thread, at=envelope.sent_at)
         self._refs.add(copy.source, copy.ref, row)
@@ -117,8 +125,14 @@ class Letters:
         """Delete a letter that is stored, and return its thread. Its refs stay."""
         row = self._row(message_id)
         thread = self._thread_of(row)
+        self.unindex(message_id)
         self._table.delete("id = ?", row)
         return thread
+
+    def unindex(self, message_id: str) -> None:
+        """Delete the hashes of a letter's people and subject."""
+        for table in _INDEXES:
+            self._db.execute(f"DELETE FROM {table} WHERE letter = ?", self._row(message_id))
 
     def remove_copy(self, source: str, ref: str, *, erase: bool = False) -> int | None:
         """Note that a source no longer holds a letter, and return the thread that changed.
@@ -139,6 +153,9 @@ class Letters:
     def erase_threads(self, threads: Iterable[int]) -> None:
         """Delete threads with their items. The refs stay, so that the mail is not read again."""
         for thread in threads:
+            for table in _INDEXES:
+                letters = "SELECT id FROM letters WHERE thread = ?"
+                self._db.execute(f"DELETE FROM {table} WHERE letter IN ({letters})", thread)
             for table in ("letters", "links", "items"):
                 self._db.execute(f"DELETE FROM {table} WHERE thread = ?", thread)
             self._db.execute("DELETE FROM threads WHERE id = ?", thread)

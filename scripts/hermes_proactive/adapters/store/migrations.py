@@ -121,6 +121,29 @@ CREATE TABLE marks (
 CREATE INDEX marks_by_message ON marks (message)
 """
 
+_INDEXES_OF_MAIL = """
+CREATE TABLE contacts (
+    letter TEXT NOT NULL,
+    person TEXT NOT NULL,
+    at REAL NOT NULL,
+    direction TEXT NOT NULL,
+    PRIMARY KEY (letter, person)
+) WITHOUT ROWID;
+CREATE INDEX contacts_by_person ON contacts (person, at);
+
+CREATE TABLE headings (
+    letter TEXT NOT NULL,
+    key TEXT NOT NULL,
+    at REAL NOT NULL,
+    is_orphan INTEGER NOT NULL,
+    PRIMARY KEY (letter, key)
+) WITHOUT ROWID;
+CREATE INDEX headings_by_key ON headings (key, at);
+
+DROP INDEX letters_by_thread;
+CREATE INDEX letters_by_thread ON letters (thread, at)
+"""
+
 
 def _create_tables(store: Rewriter) -> None:
     store.execute(_FIRST_TABLES)
@@ -131,9 +154,15 @@ def _give_items_typed_parts(store: Rewriter) -> None:
     store.rewrite("revisions", format_2.upgrade_revision)
 
 
+def _index_mail_by_person_and_subject(store: Rewriter) -> None:
+    """The next sync fills the tables. Items keep their keys, since loops are paired by meaning."""
+    store.execute(_INDEXES_OF_MAIL)
+
+
 MIGRATIONS: tuple[Callable[[Rewriter], None], ...] = (
     _create_tables,
     _give_items_typed_parts,
+    _index_mail_by_person_and_subject,
 )
 
 

@@ -10,7 +10,7 @@ from hermes_proactive.adapters.store.database import Database
 from hermes_proactive.adapters.store.shelf import Declaration, Lifetime, One, PerSource, Privacy
 from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.learning import Claim, Habit, Pass, Progress
-from hermes_proactive.model.observations import Gap, Health
+from hermes_proactive.model.observations import Gap, Health, Rereading
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.pin import Pin
 from hermes_proactive.model.presence import Seen, Span, Summary
@@ -41,6 +41,8 @@ class Shelves(Database):
     health = One("health", Health, OWNER, UNTIL_REMOVED)
     # The name of each file or message that could not be read, with the reason, by its ref.
     unreadable = PerSource("unreadable", str, PERSONAL, UNTIL_REMOVED)
+    # How far a better reader has got with each mailbox, by the source's key.
+    rereading = One("rereading", Rereading, IMPERSONAL, UNTIL_REMOVED)
     # A hash of the settings that the threads were last folded under.
     owner_stamp = One("owner_stamp", str, IMPERSONAL, UNTIL_REMOVED)
 

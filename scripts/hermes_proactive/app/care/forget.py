@@ -12,7 +12,7 @@ from hermes_proactive.app.care.hold import jobs_held
 from hermes_proactive.app.learning.projection import project
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.forgotten import Forgotten
-from hermes_proactive.app.world.mail import refold
+from hermes_proactive.app.world.loops import refold
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.observations import Booking, StoredLetter
 from hermes_proactive.model.people import Address
@@ -82,6 +82,7 @@ def _erase_from_letter(store: Store, stored: StoredLetter, names: Names) -> int:
     letter = forgetting.letter_without(stored.letter, names)
     if letter is None:
         return store.letters.delete(stored.letter.envelope.message_id)
+    store.letters.unindex(letter.envelope.message_id)
     return store.letters.rewrite(replace(stored, letter=letter))
 
 

@@ -11,6 +11,7 @@ from hermes_proactive.model.details import WeekReport
 from hermes_proactive.model.items import Actor, Item
 from hermes_proactive.model.kinds import LOOP_KINDS, Kind
 from hermes_proactive.model.outbox import Outcome
+from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.gate.standing import is_muted, is_stranger
 from hermes_proactive.rules.learning.week import count_week
 from hermes_proactive.rules.schedule import DAY
@@ -56,15 +57,15 @@ def _items_since(store: Store, start: datetime) -> list[Item]:
     items = []
     for item in (*store.items.open(), *store.items.closed_since(start)):
         if not item.backlog:
-            items.append(replace(item, closed_at=_really_closed_at(store, item)))
+            items.append(replace(item, closed_at=_really_closed_at(item)))
     return items
 
 
-def _really_closed_at(store: Store, item: Item) -> datetime | None:
+def _really_closed_at(item: Item) -> datetime | None:
     """When an item closed. A mail settled it when it was sent, however late it was read."""
-    if item.closed_by != Actor.SOURCE or not item.last_at:
+    if item.closed_by != Actor.SOURCE or not item.last_at or item.step == Step.GONE:
         return item.closed_at
-    return store.letters.next_sent_at(item.thread, item.last_at) or item.closed_at
+    return item.last_at
 
 
 def _still_open_with(study: Study, items: Sequence[Item]) -> dict[str, str]:

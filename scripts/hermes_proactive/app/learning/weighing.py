@@ -148,7 +148,8 @@ class _Senders:
             weight = max(weight, PRIORITY_FLOOR)
             reasons.append("a priority")
 
-        weighed = replace(person, weight=weight, usual_days=None, waiting_days=None)
+        odds = trust.odds_of_being_wanted(verdicts, study.now)
+        weighed = replace(person, weight=weight, odds=odds, usual_days=None, waiting_days=None)
         habit = self.habits.get((Side.PERSON, circle))
         if habit:
             waiting_days = min(habit.days + 1, LONGEST_WAIT)

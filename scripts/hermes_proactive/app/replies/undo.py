@@ -8,7 +8,7 @@ from hermes_proactive.app.replies.answers import MOST_ITEMS_SHOWN, tell
 from hermes_proactive.app.replies.mode import restore_pause
 from hermes_proactive.app.replies.timezone import set_zone
 from hermes_proactive.app.replies.turn import Turn
-from hermes_proactive.app.world.mail import refold
+from hermes_proactive.app.world.loops import refold
 from hermes_proactive.model.items import Actor, Item, ItemState
 from hermes_proactive.model.replies import Answer, Change, Request, Special
 from hermes_proactive.model.verbs import Verb

@@ -8,8 +8,9 @@ from datetime import datetime
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.database import StoreError
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.app.world import rereading
 from hermes_proactive.app.world.batches import commit_batch, read_batch
-from hermes_proactive.app.world.mail import refold
+from hermes_proactive.app.world.loops import refold_since
 from hermes_proactive.app.world.removal import remove_source
 from hermes_proactive.app.world.sources import (
     Failure,
@@ -20,7 +21,7 @@ from hermes_proactive.app.world.sources import (
     standing_failure,
 )
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.letters import Letter
+from hermes_proactive.model.letters import READER_VERSION, Letter
 from hermes_proactive.model.log import log, whereabouts
 from hermes_proactive.model.observations import Health
 from hermes_proactive.model.people import Owner
@@ -81,6 +82,8 @@ class _SourcePass:
         self._began = runtime.clock()
         self._before = self._store.health.get(source.key) or Health(source.key, self._began)
         self._health = _for_owner(self._before, source, owner)
+        if source.medium == "mail":
+            self._health = rereading.begin_slice(self._store, self._health, self._began)
 
     def run(self, stop_at: float) -> None:
         """Read until the source has no more or the monotonic clock passes `stop_at`."""
@@ -119,6 +122,7 @@ class _SourcePass:
             # Until the pass ends, the answer to this mail may be in the next batch.
             store.health.put(source.key, replace(self._health, complete=False))
             commit_batch(store, runtime.settings, source, batch, letters, runtime.clock())
+            rereading.note_batch(store, source.key, batch)
             runtime.turns.wake("gate")
 
     def _report(self, batch: Batch) -> None:
@@ -136,6 +140,8 @@ class _SourcePass:
         else:
             health = after_pass(store, self._health, source.label, now, complete=complete)
         store.health.put(source.key, health)
+        if complete:
+            rereading.end_slice(store, source.key)
 
         if health.code != self._before.code:
             log.warning("source %s: %s", source.key, health.code or "recovered")
@@ -145,8 +151,8 @@ class _SourcePass:
 
 
 def _stamp(owner: Owner) -> str:
-    """Changes when the settings that reading depends on do."""
-    return opaque(owner.timezone, *sorted(owner.addresses))
+    """Changes when the reader does, or the settings that reading depends on."""
+    return opaque(str(READER_VERSION), owner.timezone, *sorted(owner.addresses))
 
 
 def _for_owner(health: Health, source: Source, owner: Owner) -> Health:
@@ -160,7 +166,9 @@ def _for_owner(health: Health, source: Source, owner: Owner) -> Health:
 def _pull(store: Store, source: Source, health: Health, now: datetime) -> Iterator[Batch]:
     """The source's batches. Whatever goes wrong inside a source is that source's failure."""
     try:
-        yield from source.pull(Pull(health.cursor, now, lambda: store.refs.of(source.key)))
+        yield from source.pull(
+            Pull(health.cursor, now, lambda: rereading.known_refs(store, source.key))
+        )
     except StoreError:
         raise
     except Problem as problem:
@@ -185,6 +193,5 @@ def _follow_settings(runtime: Runtime, owner: Owner, sources: Sequence[Source]) 
         for key in unlinked:
             remove_source(store, runtime.settings, key, now, erase=False)
         if old_stamp and stamp != old_stamp:
-            threads = store.letters.threads_since(now - REREAD_FOR_NEW_OWNER)
-            refold(store, runtime.settings, threads, now)
+            refold_since(store, runtime.settings, now - REREAD_FOR_NEW_OWNER, now)
         store.owner_stamp.put("", stamp)

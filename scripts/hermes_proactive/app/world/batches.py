@@ -7,7 +7,8 @@ from datetime import datetime
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.world.events import apply_events
 from hermes_proactive.app.world.forgotten import Forgotten
-from hermes_proactive.app.world.mail import add_letters, note_correspondents, refold
+from hermes_proactive.app.world.loops import refold
+from hermes_proactive.app.world.mail import add_letters, note_correspondents
 from hermes_proactive.app.world.owner import owner_with_aliases
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.log import log, whereabouts
@@ -17,7 +18,7 @@ from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Batch, Source, Unreadable
 from hermes_proactive.rules.reading.reader import read
 from hermes_proactive.rules.schedule import Schedule
-from hermes_proactive.rules.situations.threads import worth_keeping
+from hermes_proactive.rules.situations.loops import worth_keeping
 
 
 def read_batch(batch: Batch, owner: Owner) -> tuple[Batch, list[Letter]]:
@@ -64,7 +65,7 @@ def commit_batch(
             for ref, event in batch.events.items()
         ]
         apply_events(store, source.key, bookings, batch.gone, Schedule(settings), now)
-    threads = _store_mail(store, source, batch, letters, now)
+    threads = _store_mail(store, source, batch, letters, owner, now)
     refold(store, settings, threads, now)
 
 
@@ -116,6 +117,7 @@ def _store_mail(
     source: Source,
     batch: Batch,
     letters: Sequence[Letter],
+    owner: Owner,
     now: datetime,
 ) -> set[int]:
     """Keep the letters that matter, and only the refs of the rest. Returns the changed threads."""
@@ -137,7 +139,7 @@ def _store_mail(
     for fault in batch.unreadable:
         store.refs.add(source.key, fault.ref)
 
-    threads = add_letters(store, to_keep, now)
+    threads = add_letters(store, to_keep, owner, now)
     for ref in batch.gone:
         thread = store.letters.remove_copy(source.key, ref)
         if thread:

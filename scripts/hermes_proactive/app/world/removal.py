@@ -6,7 +6,7 @@ from datetime import datetime
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.world import notices
 from hermes_proactive.app.world.items import settle
-from hermes_proactive.app.world.mail import refold
+from hermes_proactive.app.world.loops import refold
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.steps import Step
@@ -24,6 +24,7 @@ def remove_source(
     threads = _remove_mail(store, key, erase=erase)
     store.events.remove_source(key)
     store.unreadable(key).clear()
+    store.rereading.delete(key)
     health = store.health.get(key)
     if health:
         notices.source_recovered(store, health, None, now)

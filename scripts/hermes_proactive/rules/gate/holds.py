@@ -9,6 +9,7 @@ from hermes_proactive.model.presence import DeskState
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.gate.view import View
 from hermes_proactive.rules.schedule import Schedule, minutes
+from hermes_proactive.rules.situations.confidence import is_unlikely
 from hermes_proactive.rules.situations.events import is_meeting, is_out_of_office
 from hermes_proactive.rules.situations.mentions import Mention
 
@@ -21,6 +22,8 @@ def never(item: Item, view: View) -> Decision | None:
         return Decision(Reason.MUTED)
     if item.backlog and not item.snooze:
         return Decision(Reason.BACKLOG)
+    if is_unlikely(item, view.person(item)) and not item.snooze:
+        return Decision(Reason.UNLIKELY)
     return None
 
 

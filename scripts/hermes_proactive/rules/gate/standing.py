@@ -5,10 +5,10 @@ from datetime import datetime
 from hermes_proactive.model.decisions import Reason
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
-from hermes_proactive.model.loops import CONFIDENT
 from hermes_proactive.model.outbox import Lane
 from hermes_proactive.model.people import Person
 from hermes_proactive.rules.schedule import Schedule
+from hermes_proactive.rules.situations.confidence import is_doubtful
 
 LOW_TRUST = 0.6  # only drops take a sender below it
 STRANGER_TRUST = 0.5
@@ -34,10 +34,6 @@ def is_muted(item: Item, person: Person | None) -> bool:
     return person is not None and person.muted
 
 
-def is_doubtful(item: Item) -> bool:
-    return item.kind.traits.is_loop and item.confidence < CONFIDENT
-
-
 def digest_only(item: Item, person: Person | None) -> Reason | None:
     """Why the item may not interrupt. A time that the owner chose overrides every reason."""
     if item.snooze and item.snooze.lane == Lane.NUDGE:
@@ -46,7 +42,7 @@ def digest_only(item: Item, person: Person | None) -> Reason | None:
         return Reason.STRANGER
     if _is_usually_dropped(item, person):
         return Reason.LOW_TRUST
-    if is_doubtful(item):
+    if is_doubtful(item, person):
         return Reason.DOUBTFUL
     return None
 

@@ -42,6 +42,12 @@ EFFECT_ON_WEIGHT = {
     Reaction.DROPPED: -0.1,
 }
 
+# What each reaction does to the odds that the same person's next loop is wanted. Being ignored in
+# the chat says nothing, since the owner may have answered elsewhere.
+FACTOR_ON_ODDS = {Reaction.DONE: 1.2, Reaction.ANSWERED: 1.05, Reaction.DROPPED: 0.7}
+LOWEST_ODDS = 0.25
+HIGHEST_ODDS = 1.5
+
 
 class Verdict(NamedTuple):
     """The owner's reaction to one item."""
@@ -116,6 +122,16 @@ def weight(verdicts: Iterable[Verdict], now: datetime, start: float = 1, pace: f
     total = start + pace * sum(effects)
     bounded = min(HEAVIEST, max(LIGHTEST, total))
     return round(bounded * STEPS_IN_ONE) / STEPS_IN_ONE
+
+
+def odds_of_being_wanted(verdicts: Iterable[Verdict], now: datetime) -> float:
+    """The factor by which the owner's drops and answers adapt the judgement to one person."""
+    odds = 1.0
+    for verdict in verdicts:
+        if verdict.reaction != Reaction.DROPPED or verdict.is_owners_drop:
+            factor = FACTOR_ON_ODDS.get(verdict.reaction, 1.0)
+            odds *= factor ** decay(verdict.at, now, HALF_LIFE_DAYS)
+    return round(min(HIGHEST_ODDS, max(LOWEST_ODDS, odds)), 1)
 
 
 def sender_weight(

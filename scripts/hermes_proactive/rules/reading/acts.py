@@ -1,215 +1,199 @@
-"""What the sentences of one mail do. `thread` gives these acts their meaning."""
+"""What the sentences of one mail ask and promise. `rules/loops` gives that its meaning."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from hermes_proactive.model.acts import ActKind
+from hermes_proactive.model.acts import COMMITMENTS, REQUESTS, ActKind
+from hermes_proactive.model.due import Due
 from hermes_proactive.model.letters import Act
-from hermes_proactive.rules.reading import people
+from hermes_proactive.rules.reading import people, phrasing
+from hermes_proactive.rules.reading.commitments import commitments
 from hermes_proactive.rules.reading.deadlines import Dates, nearby
 from hermes_proactive.rules.reading.patterns import lazy
+from hermes_proactive.rules.reading.phrasing import Purpose
 from hermes_proactive.rules.reading.requests import request
-from hermes_proactive.rules.reading.sentences import MAX_QUOTE, Sentence
+from hermes_proactive.rules.reading.topics import topic_of
 
-ASKS = ("ask", "question", "ask_when", "glance")  # for a thing, an answer, a date, a look
-PROMISES = (
-    "promise",
-    "intent",
-    "offer",
-)  # will hand something over; will do something; would, or could
-_HOLDS = (
-    "stall",
-    "remains",
-    "delegate",
-)  # keep a matter open; quoted where they may be about something else
+_MOST_OF_A_KIND = 6  # requests, promises or tasks in one mail
+_MOST_NAMES = 8
+_NAME_REACH = 4  # sentences above an act in which its addressee may be called
+_GREETING = 2  # sentences
+_ENDING = 6  # sentences in which "no need to reply" may stand
+_GUESSED_SENTENCES = 12  # where the rules find nothing, so many are still judged
+_WORTH_A_GUESS = -2.5  # in log-odds
+_TASK_CONFIDENCE = 0.8
+_CLEARLY_IMPLIED = 0.7
+_LONGEST_BARE_ANSWER = 32  # characters, as in "Friday at the latest"
 
-_RESPONSES = ("decline", "stall", "delegate", "withdraw", "chase", "missing")
-# These count in a short mail only.
-_MANNERS = (
-    "agree",
-    "verdict",
-    "received",
-    "sorry",
-    "thanks",
-    "patient",
-    "also",
-    "remains",
-    "relent",
-)
-_OPENING = 6  # a mail says what became of earlier business in its first sentences
-_MAX_ACTS = 3  # of asks, and of promises
-_TASK = lazy(r" (?:action: )?(\w{2,20})(?: ?:| to )")
+# A line of minutes or a row of an action table: "Dana to send the spec", "Dana | spec | Friday".
+_TASK = lazy(r" (?:{task_label}: )?(\w{2,20})(?: ?[:|] ?| - | {task_link} )", "mail_topics")
+_LAST_CELL = lazy(r"\| ?(\w{2,20}) ?\|[^|]*\|?$")  # the name in "spec | Dana | Friday"
+_MOMENT = lazy("{moment}", "mail_topics")  # "lunch", "are you free"
 
 
-def find(sentences: list[Dates], *, attached: bool, reply: bool) -> tuple[Act, ...]:
-    opening = sentences[: _OPENING * reply]
-    responses = {
-        act.kind: act
-        for one in reversed(opening)
-        for act in _responses(one, len(sentences) <= _OPENING)
-    }
-    attached = attached or "deliver" in responses
-    found = [
-        (index, act)
-        for index, dates in enumerate(sentences)
-        for act in (_request(sentences, index) or _task(dates), *_promises(dates, attached))
-        if act
+class Found(NamedTuple):
+    """An act, and the number of its sentence."""
+
+    position: int
+    act: Act
+
+
+def find(sentences: Sequence[Dates], *, attached: bool, is_reply: bool) -> list[Act]:
+    """The requests, commitments and tasks of a mail, in the order of their sentences."""
+    by_sentence = [
+        seen_by_rules(sentences, position, attached=attached) for position in range(len(sentences))
     ]
+    found = []
+    for position, acts in enumerate(by_sentence):
+        found += [Found(position, act) for act in _scored(sentences[position], acts)]
 
-    def best(*kinds: str) -> list[tuple[int, Act]]:
-        chosen = (pair for pair in found if pair[1].kind in kinds)
-        return sorted(chosen, key=lambda pair: (not pair[1].due, -pair[1].confidence))[:_MAX_ACTS]
-
-    asks, gives = best(*ASKS), best(*PROMISES) + best("deliver")[: "deliver" not in responses]
-    if asks and any(one.sentence.has("no_reply") for one in sentences[-_OPENING:]):
-        asks = [pair for pair in asks if pair[1].kind == "ask"]
-    elif not asks and not gives:
-        # In a reply, "Friday at the latest" is an answer.
-        implied = [
-            pair
-            for pair in best("implied")
-            if not reply or (pair[1].confidence > 0.6 and len(pair[1].quote) > 32)
-        ]
-        asks = [(index, replace(act, kind=ActKind.ASK)) for index, act in implied[:1]]
-    kept = sorted(asks + gives + best("task"), key=lambda pair: pair[0])
-    taken = {index for index, act in kept if act.kind in PROMISES or act.due}
-    return (*(_complete(act, index, sentences, taken) for index, act in kept), *responses.values())
+    gives = _best(found, *COMMITMENTS) + _best(found, ActKind.DELIVER)[:1]
+    asks = _requests(found, sentences, is_reply=is_reply, may_be_implied=not gives)
+    kept = asks + gives + _best(found, ActKind.TASK)
+    if not asks and not gives and not _wants_no_reply(sentences):
+        kept += _guess_request(sentences, by_sentence)
+    kept.sort(key=lambda one: one.position)
+    taken = {position for position, act in kept if act.kind in COMMITMENTS or act.due}
+    return [_completed(one, sentences, taken) for one in kept]
 
 
-def _request(sentences: list[Dates], index: int) -> Act | None:
-    after = (
-        one.sentence
-        for one in sentences[index + 1 : index + 3]
-        if sentences[index].sentence.is_question
-    )
-    in_passing = any(
-        one.text[-1] in ".!" and not (one.has("thanks") or one.has("obliges")) for one in after
-    )
-    return request(sentences[index], len(sentences), in_passing=in_passing)
+def seen_by_rules(sentences: Sequence[Dates], position: int, *, attached: bool) -> list[Act]:
+    dates = sentences[position]
+    in_passing = _mail_talks_on(sentences, position)
+    asked = request(dates, len(sentences), in_passing=in_passing)
+    if asked is None:
+        asked = _task(dates)
+    found = commitments(dates, attached=attached)
+    if asked is None:
+        return found
+    return [asked, *found]
 
 
-def _complete(act: Act, index: int, sentences: list[Dates], taken: set[int]) -> Act:
-    above = [other for other in range(index, -1, -1) if other > index - 4 or other < 2]
-    names = tuple(
-        dict.fromkeys(name for other in above for name in people.called(sentences[other].sentence))
-    )
-    return replace(
-        act,
-        to=act.to or names[:8],
-        due=act.due or nearby(sentences, index, taken, asked=act.kind in ASKS),
-    )
-
-
-def _task(dates: Dates) -> Act | None:
-    """A line of minutes: "Dana to send the spec by Thursday". The thread knows who is meant."""
-    found = not dates.sentence.has("commit") and _TASK.match(dates.sentence.text)
-    return (
-        Act(ActKind.TASK, dates.sentence.quote(), dates.likeliest(), 0.8, (found[1],))
-        if found and dates.marked
-        else None
-    )
-
-
-def _promises(dates: Dates, attached: bool) -> list[Act]:
-    """The strongest commitment in a sentence, and any other with a deadline of its own."""
-    sentence = dates.sentence
-    cues = [] if sentence.is_question else list(filter(sentence.has, ("commit", "sending", "able")))
-    text = sentence.without("idle") if cues else ""
-    matches = [(cue, match) for cue in cues for match in sentence.cues[cue].finditer(text)][
-        : _MAX_ACTS + 1
-    ]
-    places = {_promise(dates, cue, match, attached): match.end() - 1 for cue, match in matches}
-    found = sorted(
-        filter(None, places), key=lambda act: (act.kind != "promise", not act.due, -act.confidence)
-    )
-    others = [
-        act for act in found[1:] if act.kind == "promise" and act.due not in (None, found[0].due)
-    ]
-    if not others:
-        return found[:1]
-    # Each is quoted by its own clause, so that delivering one leaves the other open.
-    spans = ((act, *sentence.clause(places[act], narrow=True)) for act in (found[0], others[0]))
-    return [
-        replace(act, quote=sentence.raw[max(0, a - 1) : b - 1].strip(" ,;，")[:MAX_QUOTE])
-        for act, a, b in spans
-    ]
-
-
-def _promise(dates: Dates, cue: str, match: re.Match[str], attached: bool) -> Act | None:
-    sentence, at = dates.sentence, dates.sentence.place(match)
-    start, end = sentence.clause(at)
-    span = match.start() if sentence.cues.spaced else min(start, match.start()), end
-    due, quote = dates.of(at), sentence.quote(at)
-    if cue == "able":
-        return (
-            Act(ActKind.OFFER, quote, due, 0.7 if dates.marked else 0.6)
-            if due or sentence.cues.spaced
-            else None
-        )
-    if cue == "sending" and not due and not sentence.has("later"):
-        now = attached or sentence.has_link or sentence.has("now") or sentence.text.endswith(":")
-        return Act(ActKind.DELIVER, quote) if now else Act(ActKind.INTENT, quote, None, 0.65)
-    if sentence.text.endswith(":") and not due:  # "I'll put it like this:"
-        return None
-    if sentence.has("depends"):
-        return Act(ActKind.OFFER, quote, due, 0.6) if sentence.has("firm", *span) else None
-    if not sentence.has("firm", *span):
-        return (
-            Act(ActKind.INTENT, quote, due, 0.8 if dates.marked else 0.65)
-            if due or not sentence.has("look", *span)
-            else None
-        )
-    personal = sentence.has("you", *span)
-    if not (personal or dates.marked or sentence.has("giving", *span)):
-        return Act(ActKind.PROMISE, quote, due, 0.8)  # it may be just the sender's plan
-    return Act(
-        ActKind.PROMISE, quote, due, 0.95 if due and personal else 0.9 if due or personal else 0.8
-    )
-
-
-def _responses(dates: Dates, brief: bool) -> Iterator[Act]:
-    sentence = dates.sentence
-    if _holds(sentence, "deliver") and not (
-        sentence.has("delegate") or (sentence.has("commit") and dates.marked)
-    ):
-        yield Act(ActKind.DELIVER, sentence.quote())
-    for kind in filter(sentence.has, _RESPONSES + _MANNERS * brief):
-        untrue = (kind == "received" and not _holds(sentence, kind)) or (
-            kind == "withdraw" and (sentence.has("depends") or dates.marked)
-        )
-        if not untrue and (kind in ("chase", "missing", "also") or not sentence.is_question):
-            tied = sentence.has("anaphor") or (kind != "remains" and sentence.has("you"))
-            quoted = sentence.has("thanks_for") if kind == "thanks" else kind in _HOLDS and not tied
-            quote = sentence.quote() if quoted else ""
-            yield Act(
-                ActKind(kind), quote, dates.likeliest() if kind in ("chase", "delegate") else None
-            )
-    sets = sentence.has("redate") or sentence.has("deadline")
-    due = dates.likeliest() if sets or brief else None
-    if due and (
-        sets or due.day > dates.setting.now.date() or len(sentence.text) < 30
-    ):  # "today" is as often past
-        yield Act(ActKind.REDATE if sets else ActKind.DATED, sentence.quote(), due)
-
-
-def _holds(sentence: Sentence, cue: str) -> bool:
-    """Whether a cue is stated as a fact: not asked, denied or still to come."""
-    for match in sentence.cues[cue].finditer(sentence.text):
-        start, end = sentence.clause(sentence.place(match))
-        stop = end if sentence.cues.verb_last else match.end()
-        asked = sentence.is_question and end >= len(sentence.text) - 1
-        if not (
-            asked
-            or sentence.has("negation", start, stop)
-            or sentence.has("unreal", start, match.start())
-        ):
+def _mail_talks_on(sentences: Sequence[Dates], position: int) -> bool:
+    """Whether plain statements follow a question, which may then be rhetorical."""
+    if not sentences[position].sentence.is_question:
+        return False
+    for dates in sentences[position + 1 : position + 3]:
+        sentence = dates.sentence
+        is_statement = sentence.text.endswith((".", "!"))
+        if is_statement and not (sentence.has("thanks") or sentence.has("obliges")):
             return True
     return False
 
 
-def says_something(sentences: list[Sentence], names: set[str]) -> bool:
-    stated = (one for one in sentences[:_OPENING] if not (one.is_question or one.has("stall")))
-    return any(
-        set(re.findall(r"\w+|👍", one.cues["filler"].sub(" ", one.text))) - names for one in stated
+def _task(dates: Dates) -> Act | None:
+    """Something with a name and a deadline. Only the conversation can tell who is meant."""
+    sentence = dates.sentence
+    row = _LAST_CELL.search(sentence.text)
+    named = row or _TASK.match(sentence.text)
+    if named is None or sentence.has("commit"):
+        return None
+    is_table_row = sentence.text.count("|") > 1
+    if not dates.marked and not (is_table_row and dates.possible):
+        return None
+    first_cell = _TASK.match(sentence.text) or named
+    return Act(
+        kind=ActKind.TASK,
+        quote=sentence.quote(),
+        due=dates.likeliest(),
+        confidence=_TASK_CONFIDENCE,
+        to=tuple(dict.fromkeys((first_cell[1], named[1]))),
+        stands_apart=True,
     )
+
+
+def _scored(dates: Dates, acts: Sequence[Act]) -> list[Act]:
+    if not acts:
+        return []
+    features = phrasing.features_of(dates.sentence, acts)
+    scored = []
+    for act in acts:
+        if act.kind in COMMITMENTS:
+            act = replace(act, phrasing=phrasing.score(Purpose.PROMISE, dates.sentence, features))
+        elif act.kind in (*REQUESTS, ActKind.IMPLIED):
+            act = replace(act, phrasing=phrasing.score(Purpose.REQUEST, dates.sentence, features))
+        scored.append(act)
+    return scored
+
+
+def _best(found: Sequence[Found], *kinds: ActKind) -> list[Found]:
+    chosen = [one for one in found if one.act.kind in kinds]
+    chosen.sort(key=lambda one: (one.act.due is None, -one.act.phrasing))
+    return chosen[:_MOST_OF_A_KIND]
+
+
+def _requests(
+    found: Sequence[Found], sentences: Sequence[Dates], *, is_reply: bool, may_be_implied: bool
+) -> list[Found]:
+    asks = _best(found, *REQUESTS)
+    if asks and _wants_no_reply(sentences):
+        return [one for one in asks if one.act.kind == ActKind.ASK]
+    if asks or not may_be_implied:
+        return asks
+    for position, act in _best(found, ActKind.IMPLIED):
+        is_clear = act.confidence >= _CLEARLY_IMPLIED and len(act.quote) > _LONGEST_BARE_ANSWER
+        if is_clear or not is_reply:
+            return [Found(position, replace(act, kind=ActKind.ASK))]
+    return []
+
+
+def _wants_no_reply(sentences: Sequence[Dates]) -> bool:
+    return any(dates.sentence.has("no_reply") for dates in sentences[-_ENDING:])
+
+
+def _guess_request(sentences: Sequence[Dates], by_sentence: Sequence[list[Act]]) -> list[Found]:
+    """Where the rules keep no request, the sentence that reads most like one, if any does."""
+    guesses = []
+    for position, dates in enumerate(sentences[:_GUESSED_SENTENCES]):
+        sentence = dates.sentence
+        if not phrasing.has_own_weights(sentence) or sentence.has("courtesy"):
+            continue
+        features = phrasing.features_of(sentence, by_sentence[position])
+        score = phrasing.score(Purpose.REQUEST, sentence, features)
+        if score > _WORTH_A_GUESS:
+            due = next((mention.due for mention in dates.marked), None)
+            kind = ActKind.POSSIBLE_REQUEST
+            act = Act(kind=kind, quote=sentence.quote(), due=due, phrasing=score)
+            guesses.append(Found(position, act))
+    return _best(guesses, ActKind.POSSIBLE_REQUEST)[:1]
+
+
+def _completed(found: Found, sentences: Sequence[Dates], taken: set[int]) -> Act:
+    """An act with what the sentences around it add: its addressee and its deadline."""
+    position, act = found
+    sentence = sentences[position].sentence
+    is_request = act.kind in REQUESTS
+    act = replace(
+        act,
+        to=act.to or _names_called(sentences, position),
+        stands_apart=act.stands_apart or sentence.is_listed or sentence.has("also"),
+    )
+    if act.due is None and (is_request or act.kind in COMMITMENTS):
+        act = replace(act, due=nearby(sentences, position, taken, asked=is_request))
+    if is_request or act.kind == ActKind.POSSIBLE_REQUEST:
+        act = replace(act, ends=_moment_asked_about(act, sentences[position]))
+    return act
+
+
+def _names_called(sentences: Sequence[Dates], position: int) -> tuple[str, ...]:
+    """The words that may name whom a sentence addresses: in it, just above, or in the greeting."""
+    names: list[str] = []
+    for above in range(position, -1, -1):
+        if position - above < _NAME_REACH or above < _GREETING:
+            names += people.called(sentences[above].sentence)
+    return tuple(dict.fromkeys(names))[:_MOST_NAMES]
+
+
+def _moment_asked_about(act: Act, dates: Dates) -> Due | None:
+    """The moment with which a request ends, as in "Lunch today?" or "Can you fetch her at 4?"."""
+    if not dates.all or dates.marked or topic_of(act.quote).things:
+        return None
+    named = [mention.due for mention in dates.all if mention.due]
+    last = max(named, key=lambda due: (due.day, due.at is not None, due.isoformat()))
+    if act.due is not None and act.due.day > last.day:
+        return None
+    is_appointment = act.due is not None and act.due.at is not None
+    if is_appointment or _MOMENT.search(dates.sentence.text):
+        return last
+    return None

@@ -1,5 +1,6 @@
 """Chooses, among the dates near a request or a promise, the one by which it must be done."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import cached_property
 
@@ -153,7 +154,7 @@ def undated(quote: str, setting: Setting) -> str:
     return quote
 
 
-def nearby(sentences: list[Dates], index: int, taken: set[int], *, asked: bool) -> Due | None:
+def nearby(sentences: Sequence[Dates], index: int, taken: set[int], *, asked: bool) -> Due | None:
     """The deadline of a request or a promise, where it stands apart: "I need it by Friday."
 
     `index` is the sentence that asks or promises. `taken` are those that do something else.

@@ -19,6 +19,9 @@ _MAX_GREETED_WORDS = 4
 _GROUP_REACH = 8  # where words are not spaced, a group is addressed in the first characters
 _MAX_NAME = 80
 _MIN_NICKNAME = 3
+_FEWEST_NAME_WORDS = 2
+_MOST_NAME_WORDS = 4
+_NAME_START = 4  # letters of a name that an address may be cut to
 
 _CAPITALISED = r"[A-ZÀ-Þ][\w'-]{1,20}"
 _NAME = r"(?:{title}\.? )?" + f"{_CAPITALISED}(?: {_CAPITALISED})?"  # "Dr. Dana Weiss"
@@ -33,6 +36,7 @@ _CALLED = lazy(f"{_SET_APART}|{_AT_SIGN}|{_AFTER_A_MODAL}", _WORDS)
 
 _GROUP = lazy(r"\b{everyone}\W*$|{everyone_unspaced}", _WORDS)
 _END_OF_GREETING = lazy(r"[.!?:]\s|, (?=[a-z])")
+_DESK = lazy("{desk}", _WORDS)
 _WORD = lazy(r"\w+")
 _LETTERS = lazy(r"[^\W\d_]+")
 
@@ -79,6 +83,23 @@ def named(names: tuple[str, ...], people: list[Address]) -> list[Address]:
         if found:
             return found
     return []
+
+
+def looks_like_a_person(sender: Address) -> bool:
+    """Whether a sender has a name of two or three words, and an address that is made from it."""
+    name = _name_words(_LETTERS, plain(sender.name[:_MAX_NAME]))
+    mailbox, _, _ = sender.email.partition("@")
+    if not sender.name.isascii():
+        return True  # the address is then spelt in other letters
+    if not _FEWEST_NAME_WORDS <= len(name) <= _MOST_NAME_WORDS:
+        return False
+    return any(len(word) >= _MIN_NICKNAME and word[:_NAME_START] in mailbox for word in name)
+
+
+def is_desk(sender: Address) -> bool:
+    """Whether an address is that of a role, such as "support", rather than of a person."""
+    mailbox, _, _ = sender.email.partition("@")
+    return _DESK.search(mailbox[:_MAX_NAME]) is not None
 
 
 def is_myself(name: str) -> bool:

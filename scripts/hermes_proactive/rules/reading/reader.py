@@ -1,18 +1,27 @@
 """Reduces one mail to a Letter: its headers, and the few sentences that do something."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 
-from hermes_proactive.model.acts import ActKind, Origin
+from hermes_proactive.model.acts import REQUESTS, ActKind, Origin
 from hermes_proactive.model.due import Due
-from hermes_proactive.model.letters import Act, Analysis, Letter
+from hermes_proactive.model.letters import READER_VERSION, Act, Analysis, Letter
 from hermes_proactive.model.mail import Envelope, Mail
 from hermes_proactive.model.people import Owner
-from hermes_proactive.rules.reading import acts, occasions, origin, requests
+from hermes_proactive.rules.reading import (
+    acts,
+    forwards,
+    occasions,
+    origin,
+    requests,
+    responses,
+    topics,
+)
 from hermes_proactive.rules.reading.dates import find_due
 from hermes_proactive.rules.reading.deadlines import Dates
 from hermes_proactive.rules.reading.markup import visible_text
 from hermes_proactive.rules.reading.patterns import lazy, word_list
+from hermes_proactive.rules.reading.phrasing import tone_of
 from hermes_proactive.rules.reading.quoting import own_text
 from hermes_proactive.rules.reading.sentences import Sentence, split
 from hermes_proactive.rules.reading.setting import Setting
@@ -25,6 +34,8 @@ _MAX_NAME = 80
 _MAX_GREETED = 5  # recipients whose names may be in a greeting
 _OPENING = 4  # sentences in which a wish or a link is the point of the mail
 _MEETING_SENTENCES = 8
+_MAX_FILES = 6
+_SIGNATURE = 400  # characters at the end of a text
 _GREETING_ENDS = (",", "，", "：")
 
 # The header line of the mail that a bounce returns: "> Message-ID: <1@example.com>".
@@ -39,17 +50,22 @@ _WORD = lazy(r"\w+")
 
 def read(mail: Mail, owner: Owner) -> Letter:
     """What is worth keeping of a mail. Only a person's sent mail keeps any of its words."""
+    return replace(_read(mail, owner), reader_version=READER_VERSION)
+
+
+def _read(mail: Mail, owner: Owner) -> Letter:
     shown = origin.by_headers(mail, owner)
     if shown == Origin.BOUNCE:
         return Letter(envelope=_in_returned_thread(mail), origin=shown, draft=mail.draft)
     if shown or mail.draft:
         return Letter(envelope=mail.envelope, origin=shown or Origin.PERSON, draft=mail.draft)
 
-    own = own_text(_body(mail))
+    body = _body(mail)
+    own = own_text(body)
     shown = origin.by_text(mail, own)
     if shown:
         return Letter(envelope=mail.envelope, origin=shown)
-    return _read_personal(mail, own, owner)
+    return _read_personal(mail, own, body[len(own) :], owner)
 
 
 def analyze(text: str, sent_at: datetime, owner: Owner) -> Analysis:
@@ -60,7 +76,7 @@ def analyze(text: str, sent_at: datetime, owner: Owner) -> Analysis:
     sentences = split(own, owner.language)
     setting = Setting.of_mail(sent_at, owner)
     dated = [Dates(sentence, setting) for sentence in sentences]
-    found = acts.find(dated, attached=False, reply=False)
+    found = acts.find(dated, attached=False, is_reply=False)
     return Analysis(
         own_text=own,
         request=any(map(requests.is_request, sentences)),
@@ -84,36 +100,69 @@ def _body(mail: Mail) -> str:
     return mail.text
 
 
-def _read_personal(mail: Mail, own: str, owner: Owner) -> Letter:
-    """Read the words of a mail that a person wrote."""
+def _read_personal(mail: Mail, own: str, history: str, owner: Owner) -> Letter:
+    """Read the words of a mail that a person wrote. `history` is what follows their own."""
     envelope = mail.envelope
     is_reply = _is_reply(envelope)
+    is_forward = forwards.is_forward(envelope.subject)
     sentences = split(own, owner.language, envelope.sender.name)
 
     # The subject may be the whole message, or hold its birthday wish.
     subject_sentences = []
-    if not is_reply and (not sentences or occasions.mentions_birthday(envelope.subject)):
+    is_bare = all(sentence.has("thanks") or " " not in sentence.raw for sentence in sentences)
+    if not is_reply and (is_bare or occasions.mentions_birthday(envelope.subject)):
         subject_sentences = split(envelope.subject[:_MAX_SUBJECT], owner.language)
-    sentences = sentences or subject_sentences
+    opening = subject_sentences + sentences[:_OPENING]
+    if is_bare:
+        sentences = subject_sentences + sentences
 
     setting = Setting.of_mail(envelope.sent_at, owner)
     dated = [Dates(sentence, setting) for sentence in sentences]
-    has_file = _has_real_attachment(mail)
-    found = acts.find(dated, attached=has_file, reply=is_reply)
-    if not is_reply:
-        found = _with_subject_deadline(found, envelope.subject, setting)
-
-    opening = sentences[:_OPENING]
+    files = _real_attachments(mail)
+    found = _acts(dated, envelope, setting, has_file=bool(files))
+    if is_forward:
+        found = forwards.with_forwarded_deadline(found, sentences, history, setting)
+    names = _name_words(envelope)
     return Letter(
         envelope=envelope,
-        birthday_wish=occasions.birthday_wish(subject_sentences + opening),
+        birthday_wish=occasions.birthday_wish(opening),
         meeting=occasions.agreed_meeting(dated[:_MEETING_SENTENCES]),
-        acts=found,
-        says=is_reply and acts.says_something(sentences, _name_words(envelope)),
-        encloses=has_file or any(sentence.has_link for sentence in opening),
+        acts=tuple(found),
+        says=responses.says_something(sentences, names),
+        encloses=bool(files) or any(sentence.has_link for sentence in sentences[:_OPENING]),
         length=_length_without_greetings(sentences),
         to_list=origin.went_to_list(mail),
+        is_reply=is_reply and not is_forward,
+        is_forward=is_forward,
+        is_signed=_is_signed(own, envelope),
+        files=files,
+        fingerprint=topics.fingerprint(" ".join(one.text for one in sentences), files, names),
+        tone=tone_of(f"{envelope.subject} {own}"),
+        first_day=_first_day(dated[:_OPENING]),
     )
+
+
+def _acts(dated: list[Dates], envelope: Envelope, setting: Setting, *, has_file: bool) -> list[Act]:
+    """What a mail asks and promises, and then what it says of earlier business."""
+    answers = responses.responses(dated)
+    attached = has_file or any(act.kind == ActKind.DELIVER for act in answers)
+    is_reply = _is_reply(envelope)
+    found = acts.find(dated, attached=attached, is_reply=is_reply)
+    if not is_reply:
+        found = _with_subject_deadline(found, envelope.subject, setting)
+    return found + answers
+
+
+def _is_signed(own: str, envelope: Envelope) -> bool:
+    """Whether the text ends with a word of the sender's name, as a person's mail does."""
+    name = _WORD.findall(plain(envelope.sender.name[:_MAX_NAME]))
+    ending = _WORD.findall(plain(own[-_SIGNATURE:]))
+    return any(len(word) > 1 and word in ending for word in name)
+
+
+def _first_day(dated: list[Dates]) -> date | None:
+    days = [mention.due.day for dates in dated for mention in dates.all if mention.due]
+    return min(days, default=None)
 
 
 def _is_reply(envelope: Envelope) -> bool:
@@ -122,8 +171,9 @@ def _is_reply(envelope: Envelope) -> bool:
     return origin.bare_subject(envelope.subject) != envelope.subject.strip()
 
 
-def _has_real_attachment(mail: Mail) -> bool:
-    return any(not _SIGNATURE_FILE.match(name[:_MAX_FILE_NAME]) for name in mail.attachments)
+def _real_attachments(mail: Mail) -> tuple[str, ...]:
+    names = [name[:_MAX_FILE_NAME] for name in mail.attachments]
+    return tuple(name for name in names if not _SIGNATURE_FILE.match(name))[:_MAX_FILES]
 
 
 def _length_without_greetings(sentences: list[Sentence]) -> int:
@@ -139,28 +189,22 @@ def _name_words(envelope: Envelope) -> set[str]:
     return words
 
 
-def _first_due(found: tuple[Act, ...]) -> Due | None:
-    for act in found:
-        if act.due:
-            return act.due
-    return None
+def _first_due(found: list[Act]) -> Due | None:
+    return next((act.due for act in found if act.due), None)
 
 
-def _with_subject_deadline(
-    found: tuple[Act, ...], subject: str, setting: Setting
-) -> tuple[Act, ...]:
+def _with_subject_deadline(found: list[Act], subject: str, setting: Setting) -> list[Act]:
     """Give a mail's requests the deadline in its subject, if its text has none."""
-    has_request = any(act.kind in acts.ASKS for act in found)
+    has_request = any(act.kind in REQUESTS for act in found)
     if not has_request or _first_due(found):
         return found
     due = _deadline_in_subject(subject, setting)
     completed = []
     for act in found:
-        if act.kind in acts.ASKS:
-            completed.append(replace(act, due=due))
-        else:
-            completed.append(act)
-    return tuple(completed)
+        if act.kind in REQUESTS:
+            act = replace(act, due=due)
+        completed.append(act)
+    return completed
 
 
 def _deadline_in_subject(subject: str, setting: Setting) -> Due | None:

@@ -57,6 +57,7 @@ class Sentence(NamedTuple):
     cues: Language
     has_link: bool
     is_question: bool
+    is_listed: bool = False  # it opens an entry of a list
 
     def has(self, cue: str, start: int = 0, end: int = _MAX_TEXT) -> bool:
         """Whether a cue is in the sentence, or in a span of it."""
@@ -137,8 +138,12 @@ def split(own: str, default: str = ENGLISH, sender: str = "") -> list[Sentence]:
     for paragraph in paragraphs(own, main, sender):
         if sentences and _is_small_print(paragraph, main):
             continue
-        for raw in _cut(without_bullet(paragraph)):
-            sentences.append(_sentence(raw[:_MAX_SENTENCE], _language_of(raw, main)))
+        entry = without_bullet(paragraph)
+        is_listed = entry != paragraph
+        for raw in _cut(entry):
+            sentence = _sentence(raw[:_MAX_SENTENCE], _language_of(raw, main))
+            sentences.append(sentence._replace(is_listed=is_listed))
+            is_listed = False
             if len(sentences) == _MAX_SENTENCES:
                 return sentences
     return sentences

@@ -26,7 +26,7 @@ def expiry(item: Item, schedule: Schedule) -> datetime | None:
 def _expiry_unsnoozed(item: Item, schedule: Schedule) -> datetime | None:
     timing = schedule.settings.timing
     rule = item.kind.traits.expiry
-    if rule == Expiry.AFTER_SILENCE:
+    if rule == Expiry.AFTER_SILENCE and item.expires_at is None:
         last_day = schedule.working_days_from(_silent_since(item, schedule), timing.expiry_days)
         return schedule.at(last_day + DAY)
     if rule == Expiry.AFTER_ITS_TIME and item.happens_at:
@@ -82,7 +82,6 @@ def _with_history(found: Item, stored: Item, now: datetime) -> Item:
         id=stored.id,
         number=stored.number,
         episode=stored.episode,
-        cutoff=stored.cutoff,
         opened_at=opened_at,
         found_at=found_at,
     )

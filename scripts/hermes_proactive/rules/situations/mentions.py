@@ -16,6 +16,7 @@ from hermes_proactive.model.people import Person
 from hermes_proactive.model.steps import Step
 from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
+from hermes_proactive.rules.situations.confidence import is_doubtful
 
 ONCE = "once"
 UNSURE = "unsure"
@@ -68,7 +69,9 @@ def mentions_left(
     case = _Case(item, person, said, schedule)
 
     timing = _TIMINGS[item.kind.traits.timing]
-    mentions = [*timing(case), *_after_a_lost_message(item, marks)]
+    mentions = list(_after_a_lost_message(item, marks))
+    if not (said and is_doubtful(item, person)):
+        mentions += timing(case)
     earliest = min(case.found, now)
     if item.snooze and _snooze_name(item.snooze) not in said:
         earliest = item.snooze.until
@@ -144,7 +147,10 @@ def _owed_some_day(case: _Case) -> Iterator[Mention]:
     if case.item.kind == Kind.PROMISE:
         wait = schedule.settings.timing.promise_days
     opened = schedule.day(case.item.opened_at)
-    return _in_two_digests(case, "open", schedule.working_days_from(opened, wait))
+    day = schedule.working_days_from(opened, wait)
+    if case.item.expires_at:  # a question about a moment is said while it can still be answered
+        day = min(day, schedule.day(case.item.expires_at - minutes(1)))
+    return _in_two_digests(case, "open", day)
 
 
 def _owed_by(case: _Case, due: Due) -> Iterator[Mention]:

@@ -5,8 +5,9 @@ from datetime import datetime
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import COMPANION_KINDS, Kind
 from hermes_proactive.model.people import Person
-from hermes_proactive.rules.gate.standing import days_ahead, is_doubtful, is_stranger
+from hermes_proactive.rules.gate.standing import days_ahead, is_stranger
 from hermes_proactive.rules.schedule import minutes
+from hermes_proactive.rules.situations.confidence import is_doubtful
 from hermes_proactive.rules.wording.item_facts import facts_of, step_of, was_of
 from hermes_proactive.rules.wording.names import short_name
 from hermes_proactive.rules.wording.neutral import Worded
@@ -43,7 +44,7 @@ def show(voice: Voice, item: Item, person: Person | None, *, unsure: bool = Fals
         quote=quote,
         by_owner=item.by_owner,
         stranger=stranger,
-        doubtful=is_doubtful(item),
+        doubtful=is_doubtful(item, person),
         unsure=unsure,
         due=item.due,
         deadline=deadline,

@@ -1,0 +1,111 @@
+"""The new obligations that a letter's requests make: one for each thing, however many sentences."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from hermes_proactive.model.acts import REQUESTS, ActKind
+from hermes_proactive.model.kinds import Kind
+from hermes_proactive.model.letters import Act
+from hermes_proactive.rules.loops.obligation import Obligation, Raising
+from hermes_proactive.rules.loops.turn import Addressee, Turn
+from hermes_proactive.rules.reading.topics import topic_of
+
+LEAST_CONFIDENCE = 0.45  # of a request that the rules stand behind
+
+
+def new_obligation(turn: Turn, raising: Raising) -> Obligation:
+    """The obligation that a sentence of this letter opens."""
+    envelope = turn.letter.envelope
+    named = turn.named(raising.act)
+    person = turn.sender
+    recipients = len(turn.others_in_to) + 1
+    if turn.from_owner:
+        person = (named or turn.others)[0]
+        recipients = len(turn.others_in_to)
+    return Obligation(
+        kind=_kind(turn, raising),
+        person=person,
+        act=raising.act,
+        by_owner=turn.from_owner,
+        first=turn.letter,
+        raisings=[raising],
+        raised_at=envelope.sent_at,
+        last_at=envelope.sent_at,
+        about={envelope.message_id: None},
+        due=raising.act.due,
+        ends=raising.act.ends,
+        shared=not named and (turn.letter.to_list or recipients > 1),
+    )
+
+
+def _kind(turn: Turn, raising: Raising) -> Kind:
+    if raising.is_promise != turn.from_owner:
+        return Kind.WAITING
+    if raising.is_promise:
+        return Kind.PROMISE
+    return Kind.REPLY_OWED
+
+
+def open_requests(turn: Turn, asks: Sequence[Act], debts: Sequence[Obligation]) -> list[Obligation]:
+    """One obligation for each separate thing that `asks` want. `debts` are the sender's own."""
+    asks = [ask for ask in asks if ask.confidence >= LEAST_CONFIDENCE]
+    if debts and turn.has(ActKind.DELIVER):  # "Here it is. Does that work?" wants nothing more
+        asks = [ask for ask in asks if ask.kind != ActKind.GLANCE]
+    if any(debt.proposed for debt in debts):  # asking for more time wants a yes, and sets no date
+        asks = [replace(ask, kind=ActKind.QUESTION, due=None, ends=None) for ask in asks[:1]]
+    opened = []
+    for best, *others in _by_thing(asks):
+        obligation = new_obligation(turn, Raising(turn.letter, best, is_promise=False))
+        for other in others:
+            obligation.raisings.append(Raising(turn.letter, other, is_promise=False))
+            obligation.due = obligation.due or other.due
+        opened.append(obligation)
+    return opened
+
+
+def _by_thing(asks: Sequence[Act]) -> list[list[Act]]:
+    """The requests in groups that each want one thing, with the best to quote first."""
+    groups: list[list[Act]] = []
+    for ask in asks:
+        same = [group for group in groups if not is_separate(ask, min(group, key=_rank))]
+        if same:
+            same[-1].append(ask)
+        else:
+            groups.append([ask])
+    return [sorted(group, key=_rank) for group in groups]
+
+
+def _rank(ask: Act) -> tuple[bool, date, bool, float]:
+    """One that names its thing comes first, then the most urgent, then a deed before a question."""
+    day = date.max
+    if ask.due is not None:
+        day = ask.due.day
+    return not topic_of(ask.quote), day, ask.kind != ActKind.ASK, -ask.phrasing
+
+
+def is_separate(act: Act, earlier: Act) -> bool:
+    """Whether two sentences of one letter are about two things, each worth a loop of its own."""
+    topic = topic_of(act.quote)
+    earlier_topic = topic_of(earlier.quote)
+    if not topic or not earlier_topic or topic.overlaps(earlier_topic):
+        return False
+    if act.due and earlier.due and act.due.day != earlier.due.day:
+        return True
+    deeds = (ActKind.ASK, ActKind.PROMISE)
+    if act.kind not in deeds and earlier.kind not in deeds:
+        return False  # one reply answers all the questions of a letter
+    if act.stands_apart and act.kind != ActKind.GLANCE:
+        return True
+    return act.kind == earlier.kind and topic.excludes(earlier_topic)
+
+
+def guess_request(turn: Turn) -> list[Obligation]:
+    """The likeliest request of a letter in which the rules found none for the owner."""
+    acts = turn.acts(*REQUESTS, ActKind.POSSIBLE_REQUEST)
+    if not turn.from_owner:
+        acts = [act for act in acts if turn.addressee(act) != Addressee.SOMEBODY_ELSE]
+    if not acts:
+        return []
+    best = max(acts, key=lambda act: act.phrasing)
+    return [new_obligation(turn, Raising(turn.letter, best, is_promise=False, by_rule=False))]

@@ -1,0 +1,88 @@
+"""Cases so plain that the learned judgement may not talk them down.
+
+The weights come from office mail of 2001, in English. Whatever they make of other mail, a short,
+explicit request or promise between two people is said.
+"""
+
+from collections.abc import Sequence
+
+from hermes_proactive.model.acts import ActKind
+from hermes_proactive.model.loops import CONFIDENT, WORTH_A_LINE
+from hermes_proactive.rules.loops.features import Relation, Role, role_of
+from hermes_proactive.rules.loops.obligation import Obligation, Raising
+from hermes_proactive.rules.loops.turn import Addressee, Turn
+from hermes_proactive.rules.reading.people import is_desk
+from hermes_proactive.rules.reading.topics import topic_of
+
+EXPLICIT = 0.75  # an act's own confidence
+VERY_EXPLICIT = 0.85
+SHORT = 5  # sentences
+VERY_SHORT = 2
+_MAY_BE_ABOUT_IT = 0.5  # the share of its words that a letter in another conversation uses
+
+
+def least_confidence(
+    obligation: Obligation,
+    raised_in: Turn,
+    inside: Sequence[Turn],
+    outside: Sequence[Turn],
+    relation: Relation,
+) -> float:
+    """The confidence that an open obligation has at least. The letters are those since then."""
+    raising = max(
+        (one for one in obligation.raisings if one.letter is raised_in.letter),
+        key=lambda one: one.act.confidence,
+    )
+    if not _is_plain(raising, raised_in) or _may_have_ended(obligation, inside, outside):
+        return 0
+    if not raised_in.from_owner and relation.is_stranger:
+        if is_desk(raised_in.sender) or "selling" in raised_in.letter.tone:
+            return 0
+        return WORTH_A_LINE
+    if obligation.due is not None or _is_all_that_it_says(raising, obligation):
+        return CONFIDENT
+    return WORTH_A_LINE
+
+
+def _is_plain(raising: Raising, turn: Turn) -> bool:
+    if not raising.by_rule or turn.letter.length > SHORT:
+        return False
+    is_explicit = raising.act.confidence >= EXPLICIT
+    is_hedged_with_a_day = raising.is_promise and turn.from_owner and raising.act.due is not None
+    if not is_explicit and not is_hedged_with_a_day:
+        return False
+    if turn.from_owner:
+        return len(turn.others_in_to) <= 1 or bool(turn.named(raising.act))
+    is_alone = turn.owner_in_to and not turn.others_in_to
+    return is_alone or turn.addressee(raising.act) == Addressee.OWNER
+
+
+def _is_all_that_it_says(raising: Raising, obligation: Obligation) -> bool:
+    """Whether the letter was written for this alone, and names what it is about."""
+    is_very_short = raising.letter.length <= VERY_SHORT
+    names_it = bool(topic_of(obligation.act.quote))
+    return is_very_short and names_it and raising.act.confidence >= VERY_EXPLICIT
+
+
+def _may_have_ended(
+    obligation: Obligation, inside: Sequence[Turn], outside: Sequence[Turn]
+) -> bool:
+    if obligation.unclear:
+        return True
+    if not all(_is_understood(turn, obligation) for turn in inside):
+        return True
+    wanted = topic_of(obligation.act.quote)
+    return any(
+        role_of(turn, obligation) == Role.DEBTOR
+        and wanted.share_in(turn.letter) >= _MAY_BE_ABOUT_IT
+        for turn in outside
+    )
+
+
+def _is_understood(turn: Turn, obligation: Obligation) -> bool:
+    """Whether the rules know that a later letter of the conversation left the obligation open."""
+    if turn.message_id in obligation.about or turn.message_id in obligation.untouched_by:
+        return True
+    if role_of(turn, obligation) == Role.OWNER_TO_OTHERS:
+        return False
+    return not turn.letter.says or turn.has(ActKind.PATIENT, ActKind.ALSO)
