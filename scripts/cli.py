@@ -23,6 +23,9 @@ if __name__ == "__main__":
     sys.dont_write_bytecode = True  # the Hub's folder stays as it was delivered
     sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
-    from hermes_proactive.install.bootstrap import main
+    try:
+        from hermes_proactive.install.bootstrap import main
+    except ImportError as error:
+        sys.exit(f"The skill's download is incomplete ({error}). Install the skill again.")
 
     sys.exit(main())

@@ -7,15 +7,17 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from os import environ
 
-from hermes_proactive.adapters.host.channel import open_channel
+from hermes_proactive.adapters.host.channel import Console, HermesChannel
 from hermes_proactive.adapters.host.hermes import NO_WINDOW, find_hermes
 from hermes_proactive.adapters.host.language_model import HermesModel
 from hermes_proactive.adapters.profile import open_store, secrets_of
 from hermes_proactive.adapters.providers import grants_of, sources_of
 from hermes_proactive.adapters.turns import Turns
+from hermes_proactive.app import destination
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.ports import Model
+from hermes_proactive.model.platforms import CONSOLE
+from hermes_proactive.model.ports import Channel, Model
 from hermes_proactive.model.settings.sources import SourceSettings
 from hermes_proactive.model.shipped import PACKAGE
 from hermes_proactive.model.sources import Source
@@ -40,6 +42,12 @@ def open_entries(runtime: Runtime, *entries: SourceSettings) -> Sequence[Source]
         for source in sources_of(entry, runtime.home, runtime.settings, owner, secrets):
             sources[source.key] = source
     return list(sources.values())
+
+
+def _channel(runtime: Runtime) -> Channel:
+    if runtime.settings.channel == CONSOLE:
+        return Console()
+    return HermesChannel(runtime.home, destination.current(runtime))
 
 
 def _model(runtime: Runtime) -> Model | None:
@@ -81,7 +89,7 @@ def open_runtime(home: Home) -> Iterator[Runtime]:
             turns=Turns(home),
             clock=lambda: datetime.now(UTC),
             open_sources=open_sources,
-            open_channel=lambda runtime: open_channel(home, runtime.settings.channel),
+            open_channel=_channel,
             open_model=_model,
             start_executor=start_executor,
             grants_of=grants_of,

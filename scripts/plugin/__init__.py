@@ -9,10 +9,9 @@ import re
 import sys
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
-from . import engine, guard
+from . import engine, guard, host, inside
 
 TOOL = {
     "name": "nudges",
@@ -39,8 +38,6 @@ TOOL = {
 NOT_THE_OWNER = "Only my owner can type that, in our private chat."
 BRIEFING_WAIT_SECONDS = 5
 
-# Attributes of a platform's own message which show that it was forwarded, edited or sent by a bot.
-_SIGNS_OF_NOT_TYPED = ("forward_origin", "edit_date", "via_bot", "edited_at", "message_snapshots")
 # The command line of the gateway itself ("hermes gateway run"), and not of "hermes gateway status".
 _RUNS_THE_GATEWAY = re.compile(r" gateway( run| -|$)")
 
@@ -58,7 +55,10 @@ def register(ctx: Any) -> None:
     ctx.register_hook("pre_tool_call", _before_tool)
     ctx.register_tool("nudges", "proactive", TOOL, _run_tool, check_fn=_is_set_up)
     # The owner's /nudge is answered before commands are. This handler is told of no sender.
-    ctx.register_command("nudge", lambda _: NOT_THE_OWNER, "What is open")
+    ctx.register_command("nudge", lambda _: NOT_THE_OWNER, "What is open", args_hint="[reply]")
+    ctx.register_cli_command(
+        "proactive", "Used by hermes-proactive", inside.add_arguments, inside.run
+    )
     if _RUNS_THE_GATEWAY.search(" ".join(sys.argv)):
         engine.announce()
 
@@ -71,26 +71,32 @@ def _is_set_up() -> bool:
 
 
 def _on_message(event: Any, gateway: Any, **_: Any) -> dict[str, str] | None:
-    _listen_while_busy(gateway)
+    if not host.is_for_this_profile(gateway, event.source):
+        return None
+    _listen_while_busy(gateway, host.adapter_for(gateway, event.source))
     if _take(event, gateway):
         return {"action": "skip", "reason": "hermes-proactive"}
     return None
 
 
-def _listen_while_busy(gateway: Any) -> None:
-    """While the agent is mid-turn, messages skip our hook. So wrap the handler that gets them."""
-    for adapter in gateway.adapters.values():
-        handler = getattr(adapter, "_busy_session_handler", None)
-        is_wrapped = isinstance(handler, partial)
-        if handler and not is_wrapped:
-            adapter.set_busy_session_handler(partial(_while_busy, handler, gateway))
-            engine.announce()
+def _listen_while_busy(gateway: Any, adapter: Any) -> None:
+    """While the agent is mid-turn, messages skip our hook. So wrap the handler that gets them.
 
+    Profiles that share a bot each wrap it once.
+    """
+    handler: Any = getattr(adapter, "_busy_session_handler", None)
+    listening = getattr(handler, "proactive_profiles", ())
+    if handler is None or host.PROFILE in listening:
+        return
 
-async def _while_busy(handler: Any, gateway: Any, event: Any, session: str) -> Any:
-    if _take(event, gateway):
-        return True
-    return await handler(event, session)
+    async def while_busy(event: Any, session: str) -> Any:
+        if host.is_for_this_profile(gateway, event.source) and _take(event, gateway):
+            return True
+        return await handler(event, session)
+
+    vars(while_busy)["proactive_profiles"] = (*listening, host.PROFILE)
+    adapter.set_busy_session_handler(while_busy)
+    engine.announce()
 
 
 def _take(event: Any, gateway: Any) -> bool:
@@ -103,58 +109,23 @@ def _take(event: Any, gateway: Any) -> bool:
         return False
     event.proactive_seen = True
 
-    source = event.source
-    is_for_this_profile = source.profile in (None, "default", engine.HOME.name)
-    if not is_for_this_profile or not gateway._is_user_authorized(source):
+    adapter = host.adapter_for(gateway, event.source)
+    if adapter is None or not host.is_authorised(gateway, event.source):
         return False
 
-    message = _describe(event, gateway)
+    message = host.describe(event, gateway)
+    chat = message["chat_id"]
+    message["chatted_at"] = _chatted_at.get(chat, 0)
     if engine.may_be_ours(message):
-        adapter = gateway.adapters[source.platform]
         task = asyncio.create_task(_answer(event, adapter, message))
         _running_answers.add(task)
         task.add_done_callback(_running_answers.discard)
         return True
 
-    chat = message["chat_id"]
     _chatted_at[chat] = time.time()
     if message["private"]:
         _briefings[chat] = _worker.submit(engine.call, {"heard": message})
     return False
-
-
-def _describe(event: Any, gateway: Any) -> dict[str, Any]:
-    """Hermes's event, as the engine takes it."""
-    source = event.source
-    chat = str(source.chat_id)
-    return {
-        "text": _typed_text(event),
-        "platform": source.platform.value,
-        "user_id": str(source.user_id),
-        "chat_id": chat,
-        "private": source.chat_type == "dm",
-        "home_chat": _home_chat(gateway, source.platform),
-        "quoted_id": str(event.reply_to_message_id or ""),
-        "quoted_text": event.reply_to_text or "",
-        "chatted_at": _chatted_at.get(chat, 0),
-    }
-
-
-def _typed_text(event: Any) -> Any:
-    """Only what the sender has just typed can be a command."""
-    if event.media_urls:
-        return ""
-    for sign in _SIGNS_OF_NOT_TYPED:
-        if getattr(event.raw_message, sign, None):
-            return ""
-    return event.text
-
-
-def _home_chat(gateway: Any, platform: Any) -> str:
-    home = gateway.config.get_home_channel(platform)
-    if not home:
-        return ""
-    return str(home.chat_id)
 
 
 async def _answer(event: Any, adapter: Any, message: dict[str, Any]) -> None:

@@ -39,7 +39,7 @@ SELECT max(at) FROM outbox
 UNION SELECT max(at) FROM records WHERE shelf = 'answer'
 """
 # "/nudge ...", or a word and a number or a code: "done 4", "go KX4821".
-_LOOKS_LIKE_A_REPLY = re.compile(r"/nudge|\w+ #?([a-z]{2})?\d+\W*$", re.IGNORECASE)
+_LOOKS_LIKE_A_REPLY = re.compile(r"[/!]nudge|\w+ #?([a-z]{2})?\d+\W*$", re.IGNORECASE)
 
 _load_file = cache(runpy.run_path)
 
@@ -60,6 +60,18 @@ def announce() -> None:
             (STATE / "run" / "plugin").write_text(str(getpid()))
 
 
+def typed_text(platform: str, text: str, own_text: str | None) -> str:
+    """What the sender typed, out of Hermes's `text` and the platform's `own_text`."""
+    try:
+        return str(_grammar()["typed_text"](platform, text, own_text))
+    except Exception:  # whatever is broken, the message is still sorted
+        return text
+
+
+def _grammar() -> dict[str, Any]:
+    return _load_file(f"{facts()['code']}/hermes_proactive/chat/grammar.py")
+
+
 def may_be_ours(message: dict[str, Any]) -> bool:
     """Whether the engine should see this message before the agent does. Starts no process."""
     try:
@@ -69,8 +81,8 @@ def may_be_ours(message: dict[str, Any]) -> bool:
 
 
 def _may_be_ours_by_grammar(message: dict[str, Any]) -> bool:
-    grammar = _load_file(f"{facts()['code']}/hermes_proactive/chat/grammar.py")
-    commands = grammar["parse"](message["text"])
+    grammar = _grammar()
+    commands = grammar["parse"](grammar["surely_typed"](message["platform"], message["text"]))
     if not commands:
         return False
 

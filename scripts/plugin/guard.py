@@ -25,7 +25,7 @@ _FORBIDDEN = (
     # Our folder, however the profile is spelled: $HERMES_HOME/proactive, profiles/work/proactive.
     r"(?:\.hermes|hermes_home\W?|profiles/[\w-]+|plugins)" + _OUR_FOLDER,
     # What is in that folder, from anywhere: proactive/store.db.
-    r"proactive/(?:store|config|install|backups|templates|run)",
+    r"proactive/(?:store|config|destination|install|backups|templates|run)",
     # The folder of secrets, and the secrets by name.
     r"\.config/hermes-proactive",
     r"store-key",
@@ -40,8 +40,8 @@ _FORBIDDEN = (
     # A command that is the owner's alone: hermes-proactive export FILE.
     _PROGRAM + r"[\s,]+" + _OWNERS_COMMANDS,
 )
-# Naming who the owner is: cli.py setup --yes --owner 7.
-_NAMES_AN_OWNER = re.compile(r"(?:hermes.proactive|cli\.py).*--owner", re.DOTALL)
+# Naming who the owner is, or where their messages go: cli.py setup --yes --owner 7.
+_NAMES_AN_OWNER = re.compile(r"(?:hermes.proactive|cli\.py).*--(?:owner|channel)", re.DOTALL)
 # Quotes and continued lines, which a shell drops: 'rest'ore.
 _DROPPED_BY_A_SHELL = re.compile(r"['\"]|\\\n")
 # Any spelling of one path separator: a backslash, two slashes, or /./ in the middle.

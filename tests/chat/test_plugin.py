@@ -26,7 +26,9 @@ def test_nothing_follows_a_part_that_was_not_acknowledged(monkeypatch, acknowled
     plugin, sent = module_from_spec(spec), []
     monkeypatch.setitem(sys.modules, spec.name, plugin)
     monkeypatch.setitem(
-        sys.modules, f"{spec.name}.engine", SimpleNamespace(call=lambda _: {"parts": PARTS})
+        sys.modules,
+        f"{spec.name}.engine",
+        SimpleNamespace(HOME=SOURCE, call=lambda _: {"parts": PARTS}),
     )
     spec.loader.exec_module(plugin)
 

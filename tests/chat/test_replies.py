@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hermes_proactive.app.mode import pin_owner, pinned_owner
+from hermes_proactive.app.mode import name_owner, pinned_owner
 from hermes_proactive.chat import agent
 from hermes_proactive.chat.__main__ import serve
 from hermes_proactive.chat.replies import respond
@@ -242,7 +242,7 @@ def test_every_answer_is_worded_in_each_language(language):
 def test_on_pins_only_the_private_home_chat(tmp_path):
     with Profile(tmp_path, active=False, channel="telegram").runtime() as runtime:
         assert "private" in say(runtime, "/nudge on", chat_id="-9", home_chat="-9", private=False)
-        assert say(runtime, "/nudge on", "guest", home_chat="owner") is None
+        assert "--owner guest" in say(runtime, "/nudge on", "guest", home_chat="owner")
         assert "/nudge on" in say(runtime, "/nudge", home_chat="owner")
         assert not pinned_owner(runtime.store) and not runtime.store.mode.active
         say(runtime, "/nudge on", home_chat="owner")
@@ -251,14 +251,14 @@ def test_on_pins_only_the_private_home_chat(tmp_path):
             and runtime.store.mode.active
         )
         assert say(runtime, "/nudge on", "guest", home_chat="guest") is None
-        assert say(runtime, "/nudge", chat_id="elsewhere") is None
+        assert "/nudge on" in say(runtime, "/nudge", chat_id="elsewhere")
         elsewhere = replace(Incoming("/nudge", "telegram", "owner", "owner"), platform="discord")
         assert respond(runtime, elsewhere) is None
 
 
 def test_a_named_owner_is_obeyed_from_their_first_private_message(tmp_path):
     with Profile(tmp_path).runtime() as runtime:
-        pin_owner(runtime, "telegram", "owner")
+        name_owner(runtime, "telegram", "owner")
         assert say(runtime, "/nudge help", chat_id="c1")
         assert pinned_owner(runtime.store).chat_id == "c1"
 

@@ -12,11 +12,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from hermes_proactive.adapters.host.destination_file import write_destination
 from hermes_proactive.adapters.host.facts import read_facts, write_facts
 from hermes_proactive.adapters.host.hermes import Hermes
 from hermes_proactive.install import jobs, launcher
 from hermes_proactive.install.switch import switch_to_this_code
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.pin import Destination
 from hermes_proactive.model.settings import Settings
 from tests.support.needs import ROOT
 
@@ -51,6 +53,7 @@ def home(tmp_path, program):
         me="dana@example.com", timezone="UTC", channel="ntfy", language="ko", quiet_hours=quiet
     )
     switch_to_this_code(home, settings, Hermes(str(program("hermes", HERMES)), home))
+    write_destination(home, Destination("ntfy", "t"))
     package = tmp_path / "code" / "hermes_proactive"
     package.mkdir(parents=True)
     (package / "__init__.py").touch()
@@ -140,7 +143,7 @@ def test_a_crash_is_told_once_until_that_job_works_again(home):
     tick(home)
     assert [json.loads(line) for line in lines(home, "sent")] == [
         [
-            ["-p", "default", "send", "--to", "ntfy", "--json"],
+            ["-p", "default", "send", "--to", "ntfy:t", "--json"],
             "hermes-proactive가 멈춰서 놓치는 일이 있을 수 있어요. "
             "해결 방법: hermes-proactive doctor",
         ]
@@ -184,7 +187,7 @@ def test_the_notice_waits_for_the_end_of_quiet_hours(home):
         json.dumps({"quiet_hours": {"start": end, "end": start}, "channel": "signal"})
     )
     tick(home)
-    assert "signal" in lines(home, "sent")[0]
+    assert "ntfy:t" in lines(home, "sent")[0]  # no chat is recorded on Signal yet
 
 
 @pytest.mark.parametrize(

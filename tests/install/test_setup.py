@@ -158,7 +158,7 @@ def knows(program, monkeypatch):
         "ko",
         "local",
     )
-    monkeypatch.setattr("hermes_proactive.cli.setup.survey", lambda _: found)
+    monkeypatch.setattr("hermes_proactive.install.setup.survey", lambda _: found)
     return found
 
 

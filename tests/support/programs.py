@@ -22,14 +22,29 @@ area, verb, *rest = sys.argv[3:]
 if area == "send":
     with (home / "sent").open("a") as file:
         print(json.dumps(sys.stdin.buffer.read().decode()), file=file)
+    with (home / "targets").open("a") as file:
+        print(rest[0], file=file)
     error = (home / "error").exists() and (home / "error").read_text()
     print(json.dumps({"error": error} if error else {"success": True}))
+elif area == "proactive":  # the plugin's subcommand, which answers from the file TASK.json
+    if not (home / "enabled").exists():
+        sys.exit(2)
+    survey = dict(homes={"telegram": "4242", "ntfy": "t"}, users={}, connected=[], gateway=None)
+    survey.update(timezone="", language="", terminal="local")
+    answer = {"survey": survey, "lacking": []}.get(verb)
+    if (home / f"{verb}.json").exists():
+        given = json.loads((home / f"{verb}.json").read_text())
+        answer = survey | given if verb == "survey" else given
+    print(json.dumps(answer))
+elif area == "config":
+    print((home / rest[0]).read_text() if (home / rest[0]).exists() else "")
 elif verb == "enable":
     (home / "enabled").touch()
 elif verb == "disable":
     (home / "enabled").unlink()
 elif area == "plugins":
-    print(json.dumps([{"name": "hermes-proactive", "status": "enabled" if (home / "enabled").exists() else "no"}]))
+    status = "enabled" if (home / "enabled").exists() else "no"
+    print(json.dumps([{"name": "hermes-proactive", "status": status}]))
 else:
     file = home / "cron" / "jobs.json"
     file.parent.mkdir(exist_ok=True)
@@ -37,8 +52,9 @@ else:
     if verb == "remove":
         jobs = [job for job in jobs if job["id"] != rest[0]]
     else:
-        job = {"name": rest[2], "script": rest[4], "schedule_display": rest[0], "no_agent": True, "deliver": rest[7]}
-        jobs.append({**job, "id": os.urandom(6).hex(), "enabled": True, "created_at": time.strftime("%Y-%m-%dT%X")})
+        job = {"name": rest[2], "script": rest[4], "schedule_display": rest[0], "no_agent": True}
+        job.update(deliver=rest[7], enabled=True, created_at=time.strftime("%Y-%m-%dT%X"))
+        jobs.append({**job, "id": os.urandom(6).hex()})
     file.write_text(json.dumps({"jobs": jobs}))
 """
 

@@ -32,11 +32,30 @@ def pinned_owner(store: Store) -> Pin | None:
     return store.pin.get()
 
 
-def pin_owner(runtime: Runtime, platform: str, user_id: str, chat_id: str = "") -> None:
-    """Name the one sender who is obeyed. Naming them again keeps the chat that is known."""
+def pin_owner(runtime: Runtime, platform: str, user_id: str, chat_id: str) -> None:
+    """Obey this sender in this private chat, going by a message of theirs."""
     store = runtime.store
     with store.transaction():
         before = pinned_owner(store)
-        is_same = before and before.platform == platform and before.user_id == user_id
-        if chat_id or not is_same:
-            store.pin.put("", Pin(platform, user_id, chat_id))
+        named_as = ""
+        if before and before.platform == platform:
+            named_as = before.named_as
+            if before.user_id != user_id:
+                named_as = before.user_id
+        store.pin.put("", Pin(platform, user_id, chat_id, named_as))
+
+
+def name_owner(runtime: Runtime, platform: str, name: str) -> bool:
+    """Say whom to expect. Naming the pinned owner again changes nothing.
+
+    True if this unseats an owner who had written on that platform.
+    """
+    store = runtime.store
+    with store.transaction():
+        before = pinned_owner(store)
+        if before is None or before.platform != platform:
+            before = Pin(platform, "")
+        if name in (before.user_id, before.named_as):
+            return False
+        store.pin.put("", Pin(platform, name))
+        return bool(before.chat_id)

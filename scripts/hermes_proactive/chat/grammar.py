@@ -1,5 +1,5 @@
-"""The plugin's way to the grammar: it runs this file by its path and calls `parse` and
-`may_be_ours`. The engine imports `rules.replies.grammar` itself.
+"""The plugin's way to the grammar: it runs this file by its path and calls the functions
+at its end. The engine imports `rules.replies.grammar` itself.
 
 This happens inside Hermes, whose process outlives our updates, so an ordinary import would do harm
 twice. Our `scripts` folder on `sys.path` would hide Hermes's own `cli` module, and `sys.modules`
@@ -39,3 +39,7 @@ def _import(name: str, *arguments: Any) -> ModuleType:
 _grammar = _load("hermes_proactive.rules.replies.grammar")
 parse = _grammar.parse
 may_be_ours = _grammar.may_be_ours
+
+_typed = _load("hermes_proactive.rules.replies.typed")
+typed_text = _typed.typed_text
+surely_typed = _typed.surely_typed

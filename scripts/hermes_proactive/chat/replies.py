@@ -1,35 +1,34 @@
 """Answer one chat message, or leave it to Hermes."""
 
-from hermes_proactive.app.mode import pin_owner, pinned_owner
+from dataclasses import replace
+
+from hermes_proactive.app import destination
+from hermes_proactive.app.messages.gather import voice_of
+from hermes_proactive.app.mode import pinned_owner
 from hermes_proactive.app.presence.sleep import heard
 from hermes_proactive.app.replies.answers import MOST_ITEMS_SHOWN, tell
 from hermes_proactive.app.replies.dispatch import perform
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.chat.context import items_meant, referred_to, remember
-from hermes_proactive.chat.owner import is_owner, may_be_owner
+from hermes_proactive.chat.owner import (
+    awaits_owner,
+    is_owner,
+    is_private,
+    may_become_owner,
+    pin_sender,
+)
 from hermes_proactive.chat.talk import is_ours
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.platforms import platform_named
 from hermes_proactive.model.replies import Answer, Incoming, Request, Said, Sender
 from hermes_proactive.model.verbs import VERBS, Verb
+from hermes_proactive.rules.reading.quoting import own_text
 from hermes_proactive.rules.replies.grammar import Command, NoVerb, parse
+from hermes_proactive.rules.replies.typed import quoted_in_mail
 from hermes_proactive.rules.wording.compose import pieces
 from hermes_proactive.rules.wording.neutral import neutral
-
-# The platforms on which the service itself vouches for a sender's id.
-PROVEN = (
-    "telegram",
-    "discord",
-    "slack",
-    "signal",
-    "whatsapp",
-    "matrix",
-    "mattermost",
-    "feishu",
-    "dingtalk",
-    "wecom",
-)
 
 
 def respond(runtime: Runtime, incoming: Incoming, *, listen_only: bool = False) -> Answer | None:
@@ -37,6 +36,9 @@ def respond(runtime: Runtime, incoming: Incoming, *, listen_only: bool = False) 
 
     `listen_only` is for a message that Hermes already has, which may still be a "good night".
     """
+    if platform_named(incoming.platform).is_mail:
+        mail = incoming.text
+        incoming = replace(incoming, text=own_text(mail), quoted_text=quoted_in_mail(mail))
     commands: list[Command] = []
     if not listen_only:
         commands = parse(incoming.text)
@@ -48,15 +50,21 @@ def respond(runtime: Runtime, incoming: Incoming, *, listen_only: bool = False) 
 def _respond_to_unpinned(
     runtime: Runtime, incoming: Incoming, commands: list[Command]
 ) -> Answer | None:
-    """Only `/nudge on` in the private home chat is obeyed, and it makes its sender the owner."""
-    if not may_be_owner(runtime.store, runtime.settings.channel, incoming):
+    """Only `/nudge on` is obeyed, in private, from a sender who may be the owner."""
+    may_be_owner = may_become_owner(runtime, incoming)
+    if not may_be_owner and not awaits_owner(runtime, incoming):
         return None
     if not is_ours(runtime, commands, None, quoted=False):
         return None
+
     first = commands[0]
-    if incoming.private and first.verb == Verb.ON:
+    if first.verb == Verb.ON and is_private(incoming):
+        if not may_be_owner:
+            advice = voice_of(runtime).say("setup.unknown_sender", user=incoming.user_id)
+            return Answer(parts=(advice,))
+        pin_sender(runtime, incoming)
         return _respond_to_owner(runtime, incoming, commands)
-    if incoming.private or first.explicit:
+    if first.explicit or (may_be_owner and is_private(incoming)):
         return tell(runtime, "private")
     return None
 
@@ -66,7 +74,8 @@ def _respond_to_owner(
 ) -> Answer | None:
     pin = pinned_owner(runtime.store)
     if pin is None or not pin.chat_id:
-        pin_owner(runtime, incoming.platform, incoming.user_id, incoming.chat_id)
+        pin_sender(runtime, incoming)
+        destination.follow_owner(runtime, incoming.platform, incoming.chat_id)
     heard(runtime, incoming.text)
     if not commands:
         return None
@@ -79,7 +88,7 @@ def _respond_to_owner(
         platform=incoming.platform,
         user_id=incoming.user_id,
         chat_id=incoming.chat_id,
-        proven=incoming.platform in PROVEN,
+        proven=platform_named(incoming.platform).proves_sender,
     )
     reply = _Reply(runtime, sender, said)
     answers = []

@@ -8,7 +8,6 @@ import click
 from tzlocal import get_localzone_name
 
 from hermes_proactive.adapters.config_file import read_settings, update_settings
-from hermes_proactive.adapters.host.channel import CONSOLE
 from hermes_proactive.adapters.host.survey import Survey
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.care.keys import recovery_key
@@ -18,6 +17,7 @@ from hermes_proactive.install.setup import Answers, settings_with
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.languages import ENGLISH, language_codes
+from hermes_proactive.model.platforms import CONSOLE
 from hermes_proactive.model.settings.parsing import BadSettings
 
 Form = dict[str, str]  # the text of each answer, by the name of its question

@@ -15,13 +15,12 @@ from hermes_proactive import wiring
 from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.desktop.probe import has_desktop
 from hermes_proactive.adapters.host import cron, plugin
-from hermes_proactive.adapters.host.channel import CONSOLE
 from hermes_proactive.adapters.host.facts import read_facts
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
-from hermes_proactive.adapters.host.survey import Survey, survey
+from hermes_proactive.adapters.host.survey import Survey
 from hermes_proactive.adapters.profile import Place, create_profile, key_folder
 from hermes_proactive.adapters.store.database import read_binding
-from hermes_proactive.app import mode
+from hermes_proactive.app import destination, mode
 from hermes_proactive.app.care.keys import rebind
 from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.runtime import Runtime
@@ -34,6 +33,8 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.languages import language_codes
 from hermes_proactive.model.outbox import Outcome
+from hermes_proactive.model.pin import Destination
+from hermes_proactive.model.platforms import CONSOLE, platform_of, split_channel
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.replay.rehearse import rehearse, report
 
@@ -91,7 +92,7 @@ def setup_command(
     """
     home = Home.current()
     hermes = find_hermes(home, executable)
-    found = survey(hermes)
+    found = setup.survey_for_setup(hermes)
 
     answers = setup.Answers(**options)
     if found and not home.config.exists():
@@ -99,11 +100,15 @@ def setup_command(
     if not yes:
         answers = interview.ask_basics(home, answers, found)
     settings = setup.settings_with(answers, home)
-    setup.check_channel(settings.channel, hermes, found)
+    setup.check_channel(settings.channel, hermes)
+    is_moving = not home.config.exists() or read_settings(home.config).channel != settings.channel
+    if is_moving:
+        setup.check_first_chat(settings.channel, found)
     _create_profile(home, settings, secrets)
 
     with wiring.open_runtime(home) as runtime:
-        _pin_owner(runtime, answers.owner, found)
+        is_new_owner = _name_owner(runtime, answers.owner, found)
+        _choose_destination(runtime, found, is_moving=is_moving, is_new_owner=is_new_owner)
         if yes:
             _first_read(runtime, UNATTENDED_FIRST_READ_SECONDS)
         else:
@@ -139,18 +144,34 @@ def _create_profile(home: Home, settings: Settings, given_place: Place | None) -
         warn("--secrets counts only the first time. The key stays where it is.")
 
 
-def _pin_owner(runtime: Runtime, given: str | None, found: Survey | None) -> None:
-    """Record whose replies are obeyed. A guess from Hermes never replaces an owner who is known."""
+def _name_owner(runtime: Runtime, given: str | None, found: Survey | None) -> bool:
+    """Record whom to expect. True if they replace somebody, which a guess never does."""
     channel = runtime.settings.channel
-    platform, _, _chat = channel.partition(":")
+    platform, _chat = split_channel(channel)
     pin = mode.pinned_owner(runtime.store)
     is_known = pin is not None and pin.platform == platform
 
-    user_id = given
-    if not user_id and found and not is_known:
-        user_id = found.likely_owner(channel)
-    if user_id:
-        mode.pin_owner(runtime, platform, user_id.strip())
+    name = given
+    if not name and found and not is_known:
+        name = found.likely_owner(channel)
+    if not name:
+        return False
+    return mode.name_owner(runtime, platform, name.strip())
+
+
+def _choose_destination(
+    runtime: Runtime, found: Survey | None, *, is_moving: bool, is_new_owner: bool
+) -> None:
+    """Record where messages go. A chat that is recorded stays until the owner moves it."""
+    if runtime.settings.channel == CONSOLE:
+        return
+    chosen = destination.recorded(runtime)
+    if is_new_owner and not is_moving:
+        destination.withdraw(runtime)  # it was the former owner's
+    elif is_moving or (chosen and not chosen.chat):
+        destination.choose(runtime, lambda: found, is_moving=is_moving)
+    else:
+        destination.current(runtime)
 
 
 def _first_read(runtime: Runtime, seconds: float) -> None:
@@ -238,30 +259,34 @@ def _next_steps_at_console(home: Home, hermes: Hermes | None, *, is_active: bool
 
 def _next_steps_in_chat(runtime: Runtime, hermes: Hermes, found: Survey | None) -> None:
     """Say what the gateway needs and, in shadow, send the message that asks for /nudge on."""
-    is_loaded = False
-    problem = None
-    gateway_command = "restart"
-    if found:
-        is_loaded = plugin.is_loaded(runtime.home, found.gateway)
-        problem = found.channel_problem(runtime.settings.channel)
-        if not found.gateway:
-            gateway_command = "start"
-    if not is_loaded:
-        command = f"hermes -p {hermes.profile} gateway {gateway_command}"
-        echo(f"The gateway must {gateway_command} to load the plugin: {command}")
-
+    chosen = destination.recorded(runtime) or Destination(runtime.settings.channel)
+    is_running = found is None or found.gateway is not None
+    is_loaded = found is not None and plugin.is_loaded(runtime.home, found.gateway)
     is_active = runtime.store.mode.active
+
+    problem = found and found.problem_with(chosen)
     if problem:
-        warn(f"{problem} Then run set-up again.")
-    elif not is_active:
-        _send_welcome(runtime, plugin_is_loaded=is_loaded)
-    if not is_active or mode.pinned_owner(runtime.store) is None:
-        echo("Then send /nudge on to Hermes in your private chat.")
+        warn(str(problem))
+    elif found is None:
+        warn("Hermes did not say how it is set up. Run `doctor`.")
+    if chosen.target and not problem and not is_active:
+        text = voice_of(runtime).say("setup.welcome", loaded=is_loaded, running=is_running)
+        _send_welcome(runtime, text)
+
+    if not is_loaded:
+        verb = "start"
+        if is_running:
+            verb = "restart"
+        echo(
+            f"The gateway must {verb} to load the plugin: hermes -p {hermes.profile} gateway {verb}"
+        )
+    if not is_active or not chosen.chat or mode.pinned_owner(runtime.store) is None:
+        command = platform_of(chosen.channel).command
+        echo(f"Then send {command} on to Hermes in your private chat.")
 
 
-def _send_welcome(runtime: Runtime, *, plugin_is_loaded: bool) -> None:
+def _send_welcome(runtime: Runtime, text: str) -> None:
     target = runtime.settings.channel
-    text = voice_of(runtime).say("setup.welcome", loaded=plugin_is_loaded)
     channel = runtime.open_channel(runtime)
     receipt = setup.send_once(runtime.store, channel, f"welcome:{target}", text)
     if receipt and receipt.outcome != Outcome.SENT:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from hermes_proactive.adapters.host.facts import read_facts
-from hermes_proactive.install import releases
+from hermes_proactive.install import bundle, releases
 from hermes_proactive.install.launcher import hub_profile, profile_of
 from hermes_proactive.install.venvs import ensure_venv
 from hermes_proactive.model.errors import Problem
@@ -66,6 +66,9 @@ def _prepare_release() -> Path:
 
 def _prepare_hub_folder() -> Path:
     """Copy this code into the profile, and switch the jobs to it if it is an update."""
+    missing = bundle.undelivered(SHIPPED)
+    if missing:
+        raise Problem("download_incomplete", count=len(missing), first=missing[0])
     home = Home(Path(profile_of(str(SHIPPED))))
     _enter(home)
     code = releases.copy_into_profile(home) / "scripts"

@@ -54,6 +54,17 @@ def with_file_list(skill_text: str) -> str:
     return f"{head}\n{LIST_HEADING}\n\n{LIST_NOTE}\n\n```\n{names}\n```\n"
 
 
+def undelivered(skill: Path) -> list[str]:
+    """The files that SKILL.md lists and the folder lacks. The Hub skips one that fails to load."""
+    try:
+        text = (skill / "SKILL.md").read_text(encoding="utf-8")
+    except FileNotFoundError:
+        return ["SKILL.md"]
+    _head, _, file_list = text.partition(f"\n{LIST_HEADING}\n")
+    names = [line for line in file_list.splitlines() if line.partition("/")[0] in _FOLDERS]
+    return [name for name in names if not (skill / name).is_file()]
+
+
 def export(folder: Path) -> list[str]:
     """Copy the bundle and `contract.json` to `folder`. Returns the names of the files."""
     files = bundle_files()

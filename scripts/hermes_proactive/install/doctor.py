@@ -12,19 +12,20 @@ from pathlib import Path
 import psutil
 
 from hermes_proactive import wiring
-from hermes_proactive.adapters.host import cron, plugin
-from hermes_proactive.adapters.host.channel import CONSOLE
+from hermes_proactive.adapters.host import cron, features, plugin
 from hermes_proactive.adapters.host.facts import Facts, read_facts
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
 from hermes_proactive.adapters.host.survey import Survey, survey
 from hermes_proactive.adapters.providers import PROVIDERS, has_write_access
-from hermes_proactive.app import mode
+from hermes_proactive.app import destination, mode
 from hermes_proactive.app.care.health import parts
 from hermes_proactive.app.care.host_health import RESTART
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.install import jobs, releases, setup
+from hermes_proactive.install import bundle, jobs, releases, setup
 from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.pin import Destination
+from hermes_proactive.model.platforms import CONSOLE, platform_of
 from hermes_proactive.model.sources import Pull
 from hermes_proactive.model.status import Part, PartState
 
@@ -70,6 +71,7 @@ def examine(home: Home, *, send: bool = False) -> Iterator[Part]:
         yield _skill(home, Path(facts.skill), Path(facts.code))
     if hermes:
         yield from _gateway_and_plugin(hermes, found)
+        yield from _features(hermes)
         yield from _jobs(home)
     else:
         fix = f"{SETUP} --hermes EXECUTABLE"
@@ -97,11 +99,15 @@ def _parts_behind_the_key(
 
     channel = runtime.settings.channel
     if channel != CONSOLE:
-        if send:
+        chosen = destination.current(runtime)
+        problem = found and found.problem_with(chosen)
+        if problem:
+            yield _failing("channel", problem.code, str(problem))
+        elif send:
             yield _channel_by_sending(runtime)
         else:
-            yield _channel_by_asking(channel, hermes, found)
-        yield _owner(is_pinned=mode.pinned_owner(runtime.store) is not None)
+            yield _channel_by_asking(chosen, hermes, found)
+        yield _owner(channel, is_pinned=mode.pinned_owner(runtime.store) is not None)
 
     is_sandboxed = found is not None and found.terminal != "local"
     if has_write_access(runtime.settings) and not is_sandboxed:
@@ -144,25 +150,22 @@ def _channel_by_sending(runtime: Runtime) -> Part:
     return _healthy("channel")
 
 
-def _channel_by_asking(channel: str, hermes: Hermes | None, found: Survey | None) -> Part:
+def _channel_by_asking(chosen: Destination, hermes: Hermes | None, found: Survey | None) -> Part:
     if found is None:
         fix = "Run: hermes-proactive doctor --send"
         return _failing("channel", "not_checked", fix, required=hermes is None)
-    problem = found.channel_problem(channel)
-    if problem:
-        return _failing("channel", "not_configured", str(problem))
     if not found.gateway:
         return _failing("channel", "not_connected", RESTART)
-    platform, _, _chat = channel.partition(":")
-    if platform not in found.connected:
+    if chosen.platform not in found.connected:
         return _failing("channel", "not_connected", CREDENTIALS)
     return _healthy("channel")
 
 
-def _owner(*, is_pinned: bool) -> Part:
+def _owner(channel: str, *, is_pinned: bool) -> Part:
     if is_pinned:
         return _healthy("owner")
-    return _failing("owner", "not_pinned", "Send /nudge on in your private chat.", required=False)
+    fix = f"Send {platform_of(channel).command} on in your private chat."
+    return _failing("owner", "not_pinned", fix, required=False)
 
 
 # What is installed
@@ -211,6 +214,8 @@ def _gateway_session(found: Survey | None) -> dict[str, str]:
 def _skill(home: Home, hub_folder: Path, code_in_use: Path) -> Part:
     if not hub_folder.exists():
         return _failing("skill", "removed", "Install it again, or run: hermes-proactive uninstall")
+    if bundle.undelivered(hub_folder):
+        return _failing("skill", "incomplete", "Install the skill again.", required=False)
     if releases.newest_release(home) != code_in_use.parent:
         fix = "Run scripts/cli.py in the skill's folder to see why."
         return _failing("skill", "update_failed", fix, required=False)
@@ -229,6 +234,16 @@ def _gateway_and_plugin(hermes: Hermes, found: Survey | None) -> Iterator[Part]:
         yield _healthy("plugin")
     elif found:
         yield _failing("plugin", "not_loaded", RESTART)
+
+
+def _features(hermes: Hermes) -> Iterator[Part]:
+    """Name each hook or mode that we depend on and this Hermes does not have."""
+    lacking = features.lacking(hermes)
+    for feature in lacking:
+        fix = f"{feature.consequence} {feature.fix}"
+        yield _failing("hermes", feature.name, fix, required=feature.required)
+    if not lacking:
+        yield _healthy("hermes")
 
 
 def _jobs(home: Home) -> Iterator[Part]:

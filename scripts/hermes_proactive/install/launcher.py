@@ -218,11 +218,33 @@ def tell_once(state: str, recorded: Notice, about: str) -> None:
         return
 
     os.putenv("PYTHONIOENCODING", "utf-8")
-    command = [*notice["send"], "--to", notice["channel"], "--json"]
+    target = recorded_target(state, notice)
+    if not target:
+        unmark(state, f"told-{about}")
+        return
+    command = [*notice["send"], "--to", target, "--json"]
     status, answer, _ = call(command, text, SEND_TIMEOUT)
     was_refused = status != 0 and re.search(notice["refusals"], answer, re.IGNORECASE)
     if was_refused or status in NEVER_STARTED:
         unmark(state, f"told-{about}")  # certainly not sent, so it may be tried again
+
+
+def recorded_target(state: str, notice: Notice) -> str:
+    """The owner's chat, for `hermes send --to`. Empty if a notice could reach any other."""
+    import json
+
+    try:
+        with open(f"{state}/destination.json", "rb") as file:
+            destination = json.load(file)
+        target = str(destination["target"])
+        if target and destination["must_be_home"]:
+            _, answer, _ = call([*notice["survey"]], "", SEND_TIMEOUT)
+            homes = json.loads(answer.splitlines()[-1])["homes"]
+            if homes[target] != destination["chat"]:
+                return ""
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""
+    return target
 
 
 def with_todays_settings(state: str, recorded: Notice) -> Notice:

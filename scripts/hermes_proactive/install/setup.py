@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from hermes_proactive.adapters.config_file import read_settings
-from hermes_proactive.adapters.host.channel import CONSOLE
+from hermes_proactive.adapters.host import plugin
 from hermes_proactive.adapters.host.hermes import Hermes
-from hermes_proactive.adapters.host.survey import Survey
+from hermes_proactive.adapters.host.survey import Survey, survey
 from hermes_proactive.adapters.profile import Place
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.install.switch import setup_lock
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.languages import language_codes
 from hermes_proactive.model.outbox import Outcome
+from hermes_proactive.model.platforms import CONSOLE, platform_of, split_channel
 from hermes_proactive.model.ports import Channel, Receipt
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.parsing import parse_settings
@@ -24,13 +26,6 @@ from hermes_proactive.model.values import frozen
 
 NEEDED_AT_FIRST = ("me", "timezone", "channel")
 
-# How a group's id looks on the platforms where it shows. On the others only a reply reveals one.
-_GROUP_IDS = {
-    "telegram": r"-",  # -1001234567890
-    "signal": r"group",  # group:AbCd
-    "slack": r"[CG]",  # C024BE91L
-    "whatsapp": r".*@g\.us",  # 120363000000000000@g.us
-}
 # What stands between the two ends of quiet hours: 21:00-07:00, 21:00–07:00, 10pm to 6:30am.
 _UNTIL = re.compile(r"-|–| to ")
 
@@ -50,14 +45,14 @@ class Answers:
     model_wording: bool | None = None
 
 
-def with_what_hermes_knows(answers: Answers, survey: Survey) -> Answers:
+def with_what_hermes_knows(answers: Answers, found: Survey) -> Answers:
     """Fill the gaps with Hermes's time zone, its language if we have it, and its only home chat."""
     if not answers.timezone:
-        answers = replace(answers, timezone=survey.timezone)
-    language = survey.language[:2].lower()
+        answers = replace(answers, timezone=found.timezone)
+    language = found.language[:2].lower()
     if not answers.language and language in language_codes():
         answers = replace(answers, language=language)
-    platforms = survey.platforms_with_home
+    platforms = found.platforms_with_home
     if not answers.channel and len(platforms) == 1:
         answers = replace(answers, channel=platforms[0])
     return answers
@@ -121,16 +116,33 @@ def _add_source(sources: list[dict[str, Any]], kind: str, typed: str) -> None:
     sources.append({"type": kind, "path": str(path)})
 
 
-def check_channel(channel: str, hermes: Hermes | None, survey: Survey | None) -> None:
-    """Refuse a channel that cannot be sent to, or whose id shows it to be a group."""
+def check_channel(channel: str, hermes: Hermes | None) -> None:
+    """Refuse a channel that cannot be sent to, or that can only be a group."""
     if hermes is None and channel != CONSOLE:
         raise Problem("no_hermes-to_send", channel=channel)
-    platform, _, chat = channel.partition(":")
-    if survey and not chat:
-        chat = survey.homes.get(platform) or ""
-    group_id = _GROUP_IDS.get(platform)
-    if group_id and re.match(group_id, chat):
+    platform, named_chat = split_channel(channel)
+    if platform_of(channel).reaches_only_groups:
+        raise Problem("only_groups", platform=platform)
+    if platform_of(channel).is_group(named_chat):
         raise Problem("group_chat", platform=platform)
+
+
+def check_first_chat(channel: str, found: Survey | None) -> None:
+    """Refuse to begin with a home channel whose id shows it to be a group."""
+    if found and platform_of(channel).is_group(found.chat_of(channel)):
+        platform, _chat = split_channel(channel)
+        raise Problem("group_chat", platform=platform)
+
+
+def survey_for_setup(hermes: Hermes | None) -> Survey | None:
+    """Ask Hermes how it is set up. If its Python cannot be found, that takes our plugin."""
+    found = survey(hermes)
+    if found or hermes is None:
+        return found
+    with setup_lock(hermes.home):
+        plugin.copy(hermes.home)
+        plugin.enable(hermes)
+    return survey(hermes)
 
 
 def wanted_key_place(home: Home, given: Place | None, *, desktop: bool) -> Place | None:

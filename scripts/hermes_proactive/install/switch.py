@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from hermes_proactive.adapters.host import plugin
 from hermes_proactive.adapters.host.channel import REFUSALS
 from hermes_proactive.adapters.host.facts import Facts, read_facts, write_facts
-from hermes_proactive.adapters.host.hermes import Hermes
+from hermes_proactive.adapters.host.hermes import SUBCOMMAND, Hermes
 from hermes_proactive.install import jobs, releases
 from hermes_proactive.install.command import USUAL_NAME, write_command
 from hermes_proactive.model.errors import Problem
@@ -71,6 +71,7 @@ def _notice(settings: Settings, hermes: Hermes, command_name: str) -> dict[str, 
     """Everything that a launcher or the plugin needs to tell the owner of a failure."""
     notice: dict[str, Any] = {
         "send": hermes.command("send"),
+        "survey": hermes.command(SUBCOMMAND, "survey"),
         "refusals": "|".join(REFUSALS.values()),
         "channel": settings.channel,
         "timezone": settings.timezone,

@@ -2,13 +2,16 @@
 
 import sys
 
+from hermes_proactive import wiring
 from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.host import cron
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
+from hermes_proactive.app import destination
 from hermes_proactive.install import jobs
 from hermes_proactive.install.switch import setup_lock, switch_to_this_code
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.platforms import CONSOLE
 
 
 def update(home: Home) -> None:
@@ -17,6 +20,9 @@ def update(home: Home) -> None:
         switch_to_this_code(home, read_settings(home.config), hermes)
         if hermes:
             _mend_jobs(hermes)
+    with wiring.open_runtime(home) as runtime:
+        if runtime.settings.channel != CONSOLE:
+            destination.current(runtime)  # a release before this one recorded none
 
 
 def _mend_jobs(hermes: Hermes) -> None:

@@ -11,6 +11,7 @@ class Home:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.plugin = root / "plugins" / "hermes-proactive"
         self.state = root / "proactive"
         self.config = self.state / "config.json"
         self.store = self.state / "store.db"

@@ -1,5 +1,6 @@
 """What a reply asks for, what it is answered with, and what is remembered of it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 
@@ -21,6 +22,7 @@ class Incoming:
     quoted_id: str = ""
     quoted_text: str = ""
     chatted_at: float = 0  # when the owner and the agent last talked
+    aliases: Sequence[str] = ()  # what else an allow-list may call the sender
 
 
 @frozen

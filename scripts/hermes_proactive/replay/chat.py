@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from hermes_proactive.app.mode import pin_owner
-from hermes_proactive.chat.replies import PROVEN, respond
+from hermes_proactive.chat.replies import respond
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import LOOP_KINDS, Kind
@@ -21,7 +21,7 @@ _NEWEST_MEMORY = "memory"
 _NO_CODE = "AA0000"
 _NO_NUMBER = "0"
 
-_PLATFORM = PROVEN[0]  # one whose chat proves the sender
+_PLATFORM = "telegram"  # one that proves the sender
 _OWNER = "owner"
 
 # Where one step has opened several items, the kinds that a verb most likely means.

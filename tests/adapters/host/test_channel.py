@@ -4,11 +4,14 @@ import sys
 
 import pytest
 
-from hermes_proactive.adapters.host.channel import HermesChannel, open_channel, read_receipt
+from hermes_proactive.adapters.host.channel import Console, HermesChannel, read_receipt
 from hermes_proactive.adapters.host.facts import Facts, write_facts
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.pin import Destination
 from hermes_proactive.model.ports import Receipt
 from tests.support.hermes import real_hermes
+
+TOPIC = Destination("ntfy", "t")
 
 
 @pytest.mark.parametrize(
@@ -28,6 +31,23 @@ from tests.support.hermes import real_hermes
         ("ntfy HTTP 502: Bad Gateway", "unknown"),
         ("ntfy HTTP 502: upstream said: Connection refused", "unknown"),
         ("ntfy standalone send failed: Server disconnected without sending a response.", "unknown"),
+        ("Slack API error: channel_not_found", "not_sent"),
+        ("Slack API error: invalid_auth", "not_sent"),
+        ("Slack API error: not_in_channel", "not_sent"),
+        ("Slack API error: ratelimited", "not_sent"),
+        ("Slack API error: internal_error", "unknown"),
+        ('WhatsApp bridge error (503): {"error":"Not connected to WhatsApp"}', "not_sent"),
+        ('WhatsApp bridge error (500): {"error":"Timed Out"}', "unknown"),
+        ("WeCom: failed to connect - unknown error", "not_sent"),
+        ("WeCom send failed: Timeout sending message to WeCom", "unknown"),
+        ("QQBot send failed: channel=404 c2c=400 group=400", "not_sent"),
+        ("QQBot send failed: channel=404 c2c=504 group=400", "unknown"),
+        ("QQBot token request failed: 500", "not_sent"),
+        ("Weixin send failed: iLink sendmessage rate limited: ret=-2 errcode=None", "not_sent"),
+        ("Email send failed: (535, b'5.7.8 Username and Password not accepted')", "not_sent"),
+        ("Email send failed: {'dana@example.com': (550, b'No such user')}", "not_sent"),
+        ("Email send failed: Connection unexpectedly closed", "unknown"),
+        ("Matrix connect failed", "not_sent"),
         ("something new", "unknown"),
     ],
 )
@@ -46,7 +66,7 @@ def test_the_answer_is_found_among_other_output():
 
 
 def test_the_console_prints(capsys):
-    assert open_channel(Home.current(), "console").send("안녕").outcome == "sent"
+    assert Console().send("안녕").outcome == "sent"
     assert capsys.readouterr().out == "안녕\n\n"
 
 
@@ -59,12 +79,12 @@ def record(home, executable):
 def test_without_hermes_nothing_was_sent(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     home = record(Home.current(), tmp_path / "gone")
-    assert open_channel(home, "ntfy").send("Hello") == Receipt("not_sent", "no_hermes")
+    assert HermesChannel(home, TOPIC).send("Hello") == Receipt("not_sent", "no_hermes")
 
 
 def test_a_send_that_hangs_is_unknown(program):
     slow = program("hermes", "time.sleep(60)")
-    assert HermesChannel(record(Home.current(), slow), "ntfy", 0.2).send("Hello") == Receipt(
+    assert HermesChannel(record(Home.current(), slow), TOPIC, 0.2).send("Hello") == Receipt(
         "unknown", "timeout"
     )
 
@@ -74,7 +94,7 @@ def channel_to(hermes, monkeypatch):
         monkeypatch.delenv(name)
     for name, value in hermes.variables.items():
         monkeypatch.setenv(name, value)
-    return open_channel(record(Home(hermes.home), hermes.executable), hermes.platform)
+    return HermesChannel(record(Home(hermes.home), hermes.executable), TOPIC)
 
 
 @pytest.mark.hermes

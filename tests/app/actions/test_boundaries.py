@@ -68,7 +68,7 @@ def test_an_owner_can_be_pinned_only_while_there_is_none(tmp_path):
     profile, args = Profile(tmp_path), {"command": f"{CLI} setup --yes \\\n --owner=777"}
     assert check("terminal", args, profile.home.root) is None
     with profile.runtime() as runtime:
-        pin_owner(runtime, "telegram", "4242")
+        pin_owner(runtime, "telegram", "4242", "4242")
     assert check("terminal", args, profile.home.root)
     assert check("terminal", {"command": f"{CLI} setup --yes"}, profile.home.root) is None
 

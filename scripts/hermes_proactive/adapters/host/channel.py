@@ -5,13 +5,14 @@ import re
 import subprocess
 from typing import Any
 
-from hermes_proactive.adapters.host.hermes import find_hermes
+from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
+from hermes_proactive.adapters.host.survey import survey
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.outbox import Outcome
-from hermes_proactive.model.ports import Channel, Receipt
+from hermes_proactive.model.pin import Destination
+from hermes_proactive.model.platforms import PLATFORMS, platform_named
+from hermes_proactive.model.ports import Receipt
 from hermes_proactive.model.values import frozen
-
-CONSOLE = "console"
 
 # Hermes refused its arguments, or a wrapper script found no Hermes to start.
 NEVER_STARTED_STATUSES = (2, 126, 127)
@@ -47,6 +48,7 @@ _REFUSAL_WORDS = {
         "Unauthorized",
         "rejected by the server",
         r"(HTTP |API error \()(401|403|404|429)\b",  # "HTTP 403", "API error (429)"
+        *(refusal for platform in PLATFORMS.values() for refusal in platform.refusals),
     ),
 }
 # A server's own failure ("HTTP 502") proves nothing, whatever its error page goes on to say.
@@ -74,17 +76,20 @@ class Console:
 
 @frozen
 class HermesChannel:
-    """A chat that `hermes send` reaches. `target` is PLATFORM or PLATFORM:CHAT."""
+    """The recorded chat, through `hermes send`."""
 
     home: Home
-    target: str
+    destination: Destination
     timeout: float = 90
 
     def send(self, text: str) -> Receipt:
         hermes = find_hermes(self.home)
         if hermes is None:
             return Receipt(Outcome.NOT_SENT, "no_hermes")
-        arguments = ("send", "--to", self.target, "--json")
+        obstacle = self._obstacle(hermes)
+        if obstacle:
+            return Receipt(Outcome.NOT_SENT, obstacle)
+        arguments = ("send", "--to", self.destination.target, "--json")
         try:
             done = hermes.run(*arguments, text=text, timeout=self.timeout)
         except subprocess.TimeoutExpired:
@@ -93,11 +98,21 @@ class HermesChannel:
             return Receipt(Outcome.NOT_SENT, "no_hermes")
         return read_receipt(done.returncode, done.stdout)
 
-
-def open_channel(home: Home, target: str) -> Channel:
-    if target == CONSOLE:
-        return Console()
-    return HermesChannel(home, target)
+    def _obstacle(self, hermes: Hermes) -> str:
+        """Why a message might reach another chat than the recorded one. Empty if it cannot."""
+        destination = self.destination
+        if platform_named(destination.platform).reaches_only_groups:
+            return "only_groups"
+        if not destination.target:
+            return "no_private_chat"
+        if not destination.must_be_home:
+            return ""
+        found = survey(hermes)
+        if found is None:
+            return "home_unknown"
+        if found.homes.get(destination.platform) != destination.chat:
+            return "home_moved"
+        return ""
 
 
 def read_receipt(status: int, output: str) -> Receipt:

@@ -12,12 +12,17 @@ from typing import Any
 from hermes_proactive.adapters.host.facts import read_facts
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.shipped import SHIPPED
 from hermes_proactive.model.values import frozen
 
 NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 USUAL_TIMEOUT_SECONDS = 60
 QUOTED_OUTPUT_LENGTH = 400
 WRAPPER_HEAD_BYTES = 2000
+
+SUBCOMMAND = "proactive"  # which our plugin adds to `hermes`
+TASKS_FILE = SHIPPED / "scripts" / "plugin" / "inside.py"
+UNKNOWN_COMMAND = 2  # Hermes's exit status
 
 # The folder of a program that a wrapper script starts: /opt/venv/bin in `/opt/venv/bin/hermes`.
 _WRAPPED_FOLDER = re.compile(r"/[^\"'\n]*?/bin(?=/(?:hermes|python))")
@@ -71,13 +76,21 @@ class Hermes:
         said = f"{done.stdout}\n{done.stderr}".strip()
         return said[-QUOTED_OUTPUT_LENGTH:] or "nothing"
 
-    def run_python(self, code: str, text: str = "", timeout: float = USUAL_TIMEOUT_SECONDS) -> Any:
-        """Run `code` in Hermes's Python. Returns the JSON that it printed last, or else None."""
+    def run_task(self, task: str, text: str = "", timeout: float = USUAL_TIMEOUT_SECONDS) -> Any:
+        """The result of a task in the plugin's `inside.py`. None if Hermes could not run it.
+
+        It runs as the plugin's subcommand. Where Hermes does not know that, as before set-up, it
+        runs in Hermes's Python if that can be found.
+        """
         try:
-            python = self.python
-            if python is None:
-                return None
-            done = self._run_program([python, "-P", "-c", code], text, timeout)
+            done = None
+            if (self.home.plugin / TASKS_FILE.name).exists():
+                done = self.run(SUBCOMMAND, task, text=text, timeout=timeout)
+            if done is None or done.returncode == UNKNOWN_COMMAND:
+                python = self.python
+                if python is None:
+                    return None
+                done = self._run_program([python, "-P", str(TASKS_FILE), task], text, timeout)
             last_line = done.stdout.splitlines()[-1]
             return json.loads(last_line)
         except (OSError, subprocess.TimeoutExpired, ValueError, IndexError):

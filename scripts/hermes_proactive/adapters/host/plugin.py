@@ -15,7 +15,7 @@ SOURCE = SHIPPED / "scripts" / "plugin"
 
 
 def folder(home: Home) -> Path:
-    return home.root / "plugins" / NAME
+    return home.plugin
 
 
 def copy(home: Home) -> None:

@@ -1,42 +1,14 @@
-"""How Hermes is set up, which only its own Python can tell."""
+"""How Hermes is set up, which only its own code can tell."""
+
+from dataclasses import field
 
 from hermes_proactive.adapters.host.hermes import Hermes
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.pin import Destination
+from hermes_proactive.model.platforms import platform_named, split_channel
 from hermes_proactive.model.values import frozen
 
 ANYONE = "*"  # in a platform's list of allowed users
-
-# Runs in Hermes's Python, and prints the fields of a `Survey`.
-_SURVEY = """
-import json, os
-from hermes_cli.send_cmd import _load_hermes_env
-_load_hermes_env()
-from gateway.config import load_gateway_config
-from gateway.status import get_running_pid, read_runtime_status
-from hermes_cli.config import load_config
-
-gateway = load_gateway_config()
-config = load_config()
-links = (read_runtime_status() or {}).get("platforms", {})
-homes = {}
-users = {}
-for platform, settings in gateway.platforms.items():
-    if settings.enabled:
-        home = gateway.get_home_channel(platform)
-        homes[platform.value] = home and str(home.chat_id)
-        allowed = os.getenv(platform.value.upper() + "_ALLOWED_USERS", "")
-        users[platform.value] = allowed.replace(",", " ").split()
-
-print(json.dumps({
-    "homes": homes,
-    "users": users,
-    "connected": [name for name in links if links[name].get("state") == "connected"],
-    "gateway": get_running_pid(cleanup_stale=False),
-    "timezone": os.getenv("HERMES_TIMEZONE") or config.get("timezone") or "",
-    "language": os.getenv("HERMES_LANGUAGE") or config.get("display", {}).get("language") or "",
-    "terminal": config.get("terminal", {}).get("backend") or "local",
-}))
-"""
 
 
 @frozen
@@ -50,30 +22,51 @@ class Survey:
     timezone: str
     language: str
     terminal: str  # the backend of the agent's terminal
+    groups: dict[str, list[str]] = field(default_factory=dict)  # the chats known to be shared
 
     @property
     def platforms_with_home(self) -> list[str]:
-        return [platform for platform, chat in self.homes.items() if chat]
+        return [platform for platform in self.usable_platforms if self.homes[platform]]
+
+    @property
+    def usable_platforms(self) -> list[str]:
+        return [name for name in self.homes if not platform_named(name).reaches_only_groups]
+
+    def chat_of(self, channel: str) -> str:
+        """The chat that `channel` names, or else its platform's home channel, if there is one."""
+        platform, named_chat = split_channel(channel)
+        return named_chat or self.homes.get(platform) or ""
+
+    def is_group(self, platform: str, chat: str) -> bool:
+        """Whether the chat's id, or what the gateway has seen of it, shows that it is shared."""
+        return platform_named(platform).is_group(chat) or chat in self.groups.get(platform, ())
 
     def likely_owner(self, channel: str) -> str | None:
         """The only allowed user on that platform, or else the one whose private chat this is."""
-        platform, _, named_chat = channel.partition(":")
+        platform, _chat = split_channel(channel)
         users = [user for user in self.users.get(platform, ()) if user != ANYONE]
         if len(users) == 1:
             return users[0]
-        chat = named_chat or self.homes.get(platform)
+        chat = self.chat_of(channel)
         if chat in users:
             return chat
         return None
 
-    def channel_problem(self, channel: str) -> Problem | None:
+    def problem_with(self, destination: Destination) -> Problem | None:
         """Why nothing could be sent there today, in words that name no person."""
-        platform, _, named_chat = channel.partition(":")
+        platform = destination.platform
+        if platform_named(platform).reaches_only_groups:
+            return Problem("only_groups", platform=platform)
         if platform not in self.homes:
             others = ", ".join(self.homes) or "none"
             return Problem("no_platform", platform=platform, others=others)
-        if not (named_chat or self.homes[platform]):
-            return Problem("no_home_channel", platform=platform)
+        if not destination.chat:
+            command = platform_named(platform).command
+            return Problem("no_private_chat", platform=platform, command=command)
+        if self.is_group(platform, destination.chat):
+            return Problem("group_chat", platform=platform)
+        if destination.must_be_home and self.homes[platform] != destination.chat:
+            return Problem("home_moved", platform=platform)
         return None
 
 
@@ -82,6 +75,6 @@ def survey(hermes: Hermes | None) -> Survey | None:
     if hermes is None:
         return None
     try:
-        return Survey(**hermes.run_python(_SURVEY))
+        return Survey(**hermes.run_task("survey"))
     except TypeError:
         return None

@@ -3,9 +3,11 @@
 import re
 from datetime import UTC, datetime
 
-from hermes_proactive.app import mode
+from hermes_proactive.app import destination, mode
 from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
+from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.platforms import platform_named
 from hermes_proactive.model.replies import Answer, Change, Request
 from hermes_proactive.model.verbs import Verb
 from hermes_proactive.rules.replies.vocabulary import any_of
@@ -20,7 +22,12 @@ _WHOLE_DAYS = (
 
 
 def turn_on(turn: Turn, request: Request) -> Answer:
-    """Leave shadow, and end any pause."""
+    """Leave shadow, end any pause, and send to the chat that this was said in."""
+    sender = request.sender
+    if sender:
+        if platform_named(sender.platform).reaches_only_groups:
+            raise Problem("only_groups", platform=sender.platform)
+        destination.move_to(turn.runtime, sender.platform, sender.chat_id)
     mode.pause(turn.runtime, None)
     mode.activate(turn.runtime)
     return tell(turn.runtime, "on")

@@ -36,7 +36,9 @@ def _welcome(phrase: Phrase) -> str:
     """Replies reach us only once the gateway has loaded the plugin."""
     if phrase["loaded"]:
         return phrase.variant("ready")
-    return phrase.variant("restart_first")
+    if phrase["running"]:
+        return phrase.variant("restart_first")
+    return phrase.variant("start_first")
 
 
 CHOICES: Choices = {
