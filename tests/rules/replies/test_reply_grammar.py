@@ -147,3 +147,27 @@ def test_the_limits_themselves_pass_and_long_talk_stays_talk():
     assert read("draft 7 ".ljust(LONGEST_REPLY, "a"))[0][0] == "draft"
     assert len(parse("done 7\n" * MOST_STEPS)) == MOST_STEPS
     assert parse("why is it so? " * 100_000) == []
+
+
+@pytest.mark.parametrize("prefix", ["nudge", "Nudge", "!nudge", " /nudge"])
+@pytest.mark.parametrize(
+    "rest",
+    ["", "on", "on!", "help", "done 4", "7", "pause 2h", "add call Tom at 3", "snooze 4 fri"],
+)
+def test_the_command_needs_no_slash(prefix, rest):
+    assert parse(f"{prefix} {rest}") == parse(f"/nudge {rest}") != []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "nudge Tom about the invoice",
+        "Nudge me tomorrow",
+        "nudge on the invoice please",
+        "nudge book club about dinner",
+        "nudge 3 people for me",
+        "nudges are great",
+    ],
+)
+def test_a_sentence_that_begins_with_nudge_is_talk(text):
+    assert parse(text) == []

@@ -33,8 +33,8 @@ def _verb_pattern() -> str:
 
 _VERB = _verb_pattern()
 
-# "/nudge", "/nudge@our_bot:" or nothing, but not "/nudges".
-_PREFIX = r"\s*(?P<prefix>/nudge(?:@\w+)?(?![a-z_-]))?[ \t:]*"
+# "/nudge", "!nudge", "nudge", "/nudge@our_bot:" or nothing, but not "/nudges".
+_PREFIX = r"\s*(?P<prefix>(?P<sign>[/!])?nudge(?:@\w+)?(?![a-z_-]))?[ \t:]*"
 
 # An item's number: "7", "#7", "no. 7".
 _NUMBER = (
@@ -151,7 +151,31 @@ class _CommandReader:
         prefix = self._take(_PREFIX)
         if prefix and prefix["prefix"]:
             self.explicit = True
+            if not prefix["sign"]:
+                return self._after_bare_nudge()
+        return self._after_prefix()
 
+    def _after_bare_nudge(self) -> Command | None:
+        """It may begin a sentence ("nudge Tom", "nudge on the invoice"), so all must fit."""
+        is_help = self._is_followed_by(Verb.HELP)
+        command = self._after_prefix()
+        if command is None or not isinstance(command.verb, Verb):
+            return command
+        if command.verb is Verb.HELP and not is_help:
+            return None
+        rule = VERBS[command.verb]
+        takes_no_text = rule.text is Text.NOTHING or (rule.takes_item and not command.numbers)
+        if takes_no_text and not _compiled(_COURTESIES).fullmatch(command.text):
+            return None
+        return command
+
+    def _is_followed_by(self, verb: Verb) -> bool:
+        position = self.position
+        found = self._take_verb()
+        self.position = position
+        return found is verb
+
+    def _after_prefix(self) -> Command | None:
         numbers = self._take_numbers()  # they may come first: "7 done"
         verb = self._take_verb()
         if verb is None:

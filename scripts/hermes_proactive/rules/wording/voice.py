@@ -6,6 +6,7 @@ from typing import Any
 
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.log import log
+from hermes_proactive.model.platforms import SLASH_COMMAND, platform_of
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.wording.choices import actions, chat, dream, items, messages, time, why
 from hermes_proactive.rules.wording.choices.phrase import Phrase
@@ -33,6 +34,7 @@ class Voice:
         self._language = schedule.settings.language
         self._shipped = shipped(self._language)
         self._overrides = overrides or {}
+        self._command = platform_of(schedule.settings.channel).command
 
     def knows(self, name: str) -> bool:
         """Whether a phrase of this name ships."""
@@ -51,7 +53,7 @@ class Voice:
         if name in CHOICES:
             chosen = CHOICES[name](phrase)
             return Worded(disarm(chosen))
-        return render(self._shipped[name], self._gaps(phrase))
+        return self._render(self._shipped[name], phrase)
 
     def day(self, value: date | datetime | Due) -> Worded:
         """The day as the owner would say it: "today", "Thursday", "12 March"."""
@@ -89,10 +91,14 @@ class Voice:
         if phrase.name not in self._overrides:
             return None
         try:
-            return render(self._overrides[phrase.name], self._gaps(phrase))
+            return self._render(self._overrides[phrase.name], phrase)
         except Exception as error:  # an owner's template can fail in any way
             log.warning("template override %s: %s", phrase.name, type(error).__name__)
             return None
+
+    def _render(self, template: str, phrase: Phrase) -> Worded:
+        """Fill a template's gaps. Its hints show our command as it is typed on this platform."""
+        return render(template.replace(SLASH_COMMAND, self._command), self._gaps(phrase))
 
     def _gaps(self, phrase: Phrase) -> Mapping[str, object]:
         """Everything that a template can name."""
