@@ -1,8 +1,11 @@
 """Word a message of the outbox from the items as the store has them now."""
 
+from dataclasses import replace
+
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.app.world.offers import offered_verb
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.outbox import Message
@@ -20,6 +23,7 @@ def compose(runtime: Runtime, message: Message) -> Composed:
         if item is None:
             continue
         shown = show_stored(voice, store, item, unsure=entry.unsure)
+        shown = replace(shown, action=offered_verb(store, runtime.grants, item))
         loops = _open_with_guests(voice, store, item)
         listed.append(Listed(id=item.id, shown=shown, loops=loops))
     return word_message(voice, message, listed)

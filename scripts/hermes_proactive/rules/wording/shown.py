@@ -35,3 +35,4 @@ class Shown:
     was: datetime | None
     link: Worded
     facts: Mapping[str, str]
+    action: str = ""  # the verb that proposes a write, if its account can make one

@@ -1,6 +1,7 @@
 """Put together the lines of a nudge or a digest."""
 
 from hermes_proactive.model.kinds import Kind
+from hermes_proactive.model.verbs import Verb
 from hermes_proactive.rules.wording.choices.phrase import Choices, Phrase, one_a_line
 from hermes_proactive.rules.wording.neutral import Worded
 
@@ -34,9 +35,15 @@ def _loop(phrase: Phrase) -> str:
             _who_owes(phrase),
             phrase.variant("quote"),
             phrase.item.link,
-            phrase.variant("replies"),
+            _replies_to_loop(phrase),
         ]
     )
+
+
+def _replies_to_loop(phrase: Phrase) -> Worded:
+    if phrase.item.action == Verb.DRAFT:
+        return phrase.variant("replies")
+    return phrase.say("single-replies")
 
 
 def _who_owes(phrase: Phrase) -> Worded:
@@ -55,8 +62,10 @@ def _who_owes(phrase: Phrase) -> Worded:
 def _single(phrase: Phrase) -> str:
     """A nudge about any other one item."""
     item = phrase.item
-    if item.kind == Kind.CONFLICT:
+    if item.action == Verb.MOVE:
         replies = phrase.variant("replies_to_clash")
+    elif item.action == Verb.DECLINE:
+        replies = phrase.variant("replies_to_clash_of_invitations")
     elif item.kind == Kind.MEETING_CHANGED:
         replies = phrase.variant("replies_to_change")
     else:
