@@ -19,6 +19,8 @@ class Items:
         self._db = database
         self._items = Table(database, "items", Item)
         self._revisions = Table(database, "revisions", Revision)
+        self._numbered_at: datetime | None = None
+        self._lowest_untried = 1
 
     def get(self, item_id: int) -> Item | None:
         return self._items.get(item_id)
@@ -109,17 +111,19 @@ class Items:
             return number
         if not item.is_open or not item.kind.traits.numbered:
             return None
-        self._release_numbers(closed_before=now - NUMBER_RESERVED)
-        return self._lowest_free_number()
+        return self._lowest_free_number(now)
 
     def _release_numbers(self, closed_before: datetime) -> None:
         # The plus keeps SQLite on the index of numbers, which stays small.
         for item in self._items.select("number > 0 AND +closed_at < ?", closed_before):
             self._put(replace(item, number=None))
 
-    def _lowest_free_number(self) -> int:
-        taken = set(self._db.column("SELECT number FROM items WHERE number > 0"))
-        number = 1
-        while number in taken:
-            number += 1
-        return number
+    def _lowest_free_number(self, now: datetime) -> int:
+        """Items that open at one moment share one search, however many they are."""
+        if now != self._numbered_at:
+            self._release_numbers(closed_before=now - NUMBER_RESERVED)
+            self._numbered_at = now
+            self._lowest_untried = 1
+        while self._db.value("SELECT 1 FROM items WHERE number = ?", self._lowest_untried):
+            self._lowest_untried += 1
+        return self._lowest_untried
