@@ -7,6 +7,8 @@ from hermes_proactive.rules.reading.patterns import lazy
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
+    from hermes_proactive.rules.reading.styles import Ink
+
 _MAX_HTML = 200_000
 _MAX_TAGS = 3000  # the parser's time grows with the square of the nesting depth
 
@@ -21,17 +23,6 @@ _LINES = frozenset(
     {"div", "li", "tr", "section", "article", "header", "footer", "dt", "dd", "center", "address"}
 )
 _CELLS = frozenset({"td", "th"})
-
-# Styles that hide an element and all within it. They are compared without spaces.
-_HIDING_STYLES = (
-    "display:none",
-    "visibility:hidden",
-    "mso-hide:all",
-    r"(?<![\w-])(?:opacity|max-height):0(?:px|\.0+)?(?:[;!]|$)",  # "opacity:0"
-    r"(?<![\w-])color:transparent",  # but not "background-color:transparent"
-)
-_HIDDEN = lazy("|".join(_HIDING_STYLES))
-_TINY_FONT = lazy(r"font-size:(?:0(?:\.0+)?[a-z%]*|1p[xt])(?:[;!]|$)")  # "font-size:1px"
 
 # The ids and classes with which mail programs mark the start of an older mail.
 _HISTORY_MARKS = (
@@ -50,7 +41,7 @@ class _Visit(NamedTuple):
     """A node that is still to be read."""
 
     node: "LexborNode"
-    is_tiny: bool  # its text is too small to see, unless it sets a size of its own
+    ink: "Ink"  # of its parent
 
 
 class _EndTag(NamedTuple):
@@ -66,6 +57,7 @@ class _Page:
         self._lines: list[str] = []
         self._pieces: list[str] = []  # of the line being written
         self._quote_depth = 0
+        self.hidden: list[str] = []  # the pieces of text that are not drawn
 
     def open(self, tag: str) -> None:
         self._break_at(tag)
@@ -90,6 +82,11 @@ class _Page:
         for line in others:
             self._end_line(even_if_empty=True)
             self._pieces.append(line)
+
+    def hide(self, text: str) -> None:
+        for line in text.splitlines():
+            if any(map(str.isalpha, line)):
+                self.hidden.append(" ".join(line.split()))
 
     def finish(self) -> str:
         self._end_line()
@@ -116,55 +113,67 @@ class _Page:
 
 def visible_text(html: str) -> str:
     """What a reader would see of an HTML mail, down to where an older mail starts."""
-    body = _parsed_body(html)
-    if body is None:
-        return ""
+    return _draw(html).finish()
+
+
+def shown_text(text: str, html: str) -> str:
+    """A mail's plain text, unless it has none or that repeats words which its HTML hides."""
+    if not html:
+        return text
+    page = _draw(html)
+    words = " ".join(text.split())
+    if not words or any(piece in words for piece in page.hidden):
+        return page.finish()
+    return text
+
+
+def _draw(html: str) -> _Page:
+    # These are slow to import, and much mail is plain.
+    from selectolax.lexbor import LexborHTMLParser
+
+    from hermes_proactive.rules.reading.styles import Ink, Styles, hides_all_within
+
     page = _Page()
+    tree = LexborHTMLParser(_shortened(html))
+    if tree.body is None:
+        return page
+    styles = Styles(tree)
     # A stack, because mail can nest deeper than Python can recurse.
-    pending: list[_Visit | _EndTag] = [_Visit(body, is_tiny=False)]
+    pending: list[_Visit | _EndTag] = [_Visit(tree.body, Ink())]
     while pending:
         entry = pending.pop()
         if isinstance(entry, _EndTag):
             page.close(entry.tag)
-        elif entry.node.tag == _TEXT:
+            continue
+        node = entry.node
+        if node.tag == _TEXT:
             _write_text(entry, page)
-        elif _is_shown(entry.node):
-            if _starts_history(entry.node):
+        elif node.is_element_node and node.tag not in _UNSEEN:
+            style = styles.of(node)
+            if "hidden" in node.attributes or hides_all_within(style):
+                page.hide(node.text(separator="\n"))
+                continue
+            if _starts_history(node):
                 break
-            tag = entry.node.tag or ""
-            page.open(tag)
-            pending.append(_EndTag(tag))
-            pending.extend(reversed(_children(entry)))
-    return page.finish()
+            page.open(node.tag or "")
+            pending.append(_EndTag(node.tag or ""))
+            pending.extend(reversed(_children(node, entry.ink.under(style))))
+    return page
 
 
-def _parsed_body(html: str) -> "LexborNode | None":
-    from selectolax.lexbor import LexborHTMLParser  # slow to import, and most mail is plain
-
+def _shortened(html: str) -> str:
     pieces = html[:_MAX_HTML].split("<", _MAX_TAGS)
     shortened = "<".join(pieces[:_MAX_TAGS])
-    without_surrogates = shortened.encode("utf-8", "replace").decode()
-    return LexborHTMLParser(without_surrogates).body
+    return shortened.encode("utf-8", "replace").decode()  # without halves of surrogate pairs
 
 
 def _write_text(visit: _Visit, page: _Page) -> None:
-    if visit.is_tiny:
+    text = visit.node.text_content or ""
+    if text.strip() and not visit.ink.is_legible:
+        page.hide(text)
         return
     parent = visit.node.parent
-    preformatted = parent is not None and parent.tag == "pre"
-    page.write(visit.node.text_content or "", preformatted=preformatted)
-
-
-def _style(element: "LexborNode") -> str:
-    style = element.attributes.get("style") or ""
-    return _SPACE.sub("", style).lower()
-
-
-def _is_shown(node: "LexborNode") -> bool:
-    """Whether a node is an element that a mail program draws."""
-    if node.tag in _UNSEEN or not node.is_element_node:
-        return False
-    return "hidden" not in node.attributes and not _HIDDEN.search(_style(node))
+    page.write(text, preformatted=parent is not None and parent.tag == "pre")
 
 
 def _starts_history(element: "LexborNode") -> bool:
@@ -173,9 +182,5 @@ def _starts_history(element: "LexborNode") -> bool:
     return _HISTORY.search(names) is not None
 
 
-def _children(visit: _Visit) -> list[_Visit]:
-    style = _style(visit.node)
-    is_tiny = visit.is_tiny
-    if "font-size" in style:
-        is_tiny = _TINY_FONT.search(style) is not None
-    return [_Visit(child, is_tiny) for child in visit.node.iter(include_text=True)]
+def _children(element: "LexborNode", ink: "Ink") -> list[_Visit]:
+    return [_Visit(child, ink) for child in element.iter(include_text=True)]
