@@ -1,8 +1,19 @@
 """Deadlines, and the phrases that name them."""
 
 from datetime import date, datetime
+from enum import StrEnum, auto
 
 from hermes_proactive.model.values import frozen
+
+
+class DayPart(StrEnum):
+    """A part of the day that a mail names in place of a time. The values are stored."""
+
+    FIRST_THING = auto()
+    MORNING = auto()
+    MIDDAY = auto()
+    AFTERNOON = auto()
+    EVENING = auto()
 
 
 @frozen
@@ -11,6 +22,7 @@ class Due:
 
     day: date
     at: datetime | None = None
+    part: DayPart | None = None  # only without `at`
 
     def isoformat(self) -> str:
         return (self.at or self.day).isoformat()

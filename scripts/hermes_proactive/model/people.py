@@ -4,6 +4,7 @@ from typing import Literal
 
 from hermes_proactive.model.languages import ENGLISH
 from hermes_proactive.model.values import frozen
+from hermes_proactive.model.workdays import Workdays
 
 
 @frozen
@@ -22,6 +23,7 @@ class Owner:
     timezone: str
     language: str = ENGLISH
     date_order: Literal["auto", "dmy", "mdy"] = "auto"
+    workdays: Workdays = Workdays()
 
 
 @frozen

@@ -6,11 +6,18 @@ Every moment returned is in UTC.
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
-from hermes_proactive.model.due import Due
+from hermes_proactive.model.due import DayPart, Due
 from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.settings.types import WEEKDAYS
 
 DAY = timedelta(days=1)
+
+# When a part of the day is over. The afternoon ends with the working day, which is a setting.
+END_OF_PART = {
+    DayPart.FIRST_THING: time(9),
+    DayPart.MORNING: time(12),
+    DayPart.MIDDAY: time(13),
+    DayPart.EVENING: time(21),
+}
 
 
 def minutes(count: float) -> timedelta:
@@ -28,7 +35,7 @@ class Schedule:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.zone = settings.zone
-        self._working_weekdays = {WEEKDAYS.index(name) for name in settings.working_days}
+        self._workdays = settings.workdays
 
     def day(self, moment: datetime) -> date:
         """The owner's date at a moment."""
@@ -45,9 +52,11 @@ class Schedule:
         return self.at(day, self.settings.digest.at)
 
     def deadline(self, due: Due) -> datetime:
-        """The moment at which something is due, with the default time if none was named."""
+        """The moment at which something is due. Without `due.at` it is our guess, and never said."""
         if due.at:
             return due.at.astimezone(UTC)
+        if due.part in END_OF_PART:
+            return self.at(due.day, END_OF_PART[due.part])
         return self.at(due.day, self.settings.timing.default_deadline)
 
     def due_day(self, due: Due) -> date:
@@ -57,16 +66,11 @@ class Schedule:
         return due.day
 
     def is_working_day(self, day: date) -> bool:
-        return day.weekday() in self._working_weekdays
+        return day in self._workdays
 
     def working_days_from(self, day: date, count: int) -> date:
         """The day `count` working days later, or earlier if `count` is negative."""
-        step = DAY if count > 0 else -DAY
-        for _ in range(abs(count)):
-            day += step
-            while not self.is_working_day(day):
-                day += step
-        return day
+        return self._workdays.after(day, count)
 
     def working_days_between(self, first: date, last: date) -> int:
         """How many working days come after `first`, up to and including `last`."""

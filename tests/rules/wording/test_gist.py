@@ -32,19 +32,27 @@ WRITTEN = Setting.of_mail(NOW, Owner(frozenset(), "UTC"))
     ],
 )
 def test_the_heart_of_a_sentence(sentence, heart):
-    assert gist(sentence, WRITTEN) == heart
+    asks = not sentence.startswith(("I", "Je"))
+    assert gist(sentence, asks=asks, written=WRITTEN) == heart
+
+
+def test_a_sentence_that_asks_and_promises_gives_each_its_clause():
+    sentence = "I will book the room, but could you send me the dates?"
+    assert gist(sentence, asks=True) == "send me the dates"
+    assert gist(sentence, asks=False).startswith("book the room")
 
 
 def test_a_long_clause_is_cut_between_words():
-    sentence = (
-        "Please update the agreement to reflect the pricing that we laid out in all of the letters."
+    sentence = "Please update the agreement to reflect the pricing that we laid out in all of mine."
+    assert (
+        gist(sentence, asks=True)
+        == "update the agreement to reflect the pricing that we laid out in all…"
     )
-    assert gist(sentence) == "update the agreement to reflect the pricing that we laid out in all…"
 
 
 @given(st.lists(st.sampled_from(["please ", "I'll ", "by Friday", "请", "님, ", "? "]) | st.text()))
 def test_a_gist_is_short_and_cannot_leave_its_quotation_marks(pieces):
-    clause = gist("".join(pieces), WRITTEN)
+    clause = gist("".join(pieces), asks=True, written=WRITTEN)
     assert len(clause) <= LONGEST + 1
     assert not set(clause) & set('"“”«»\n')
 

@@ -13,6 +13,7 @@ def owner_of(settings: Settings, aliases: Sequence[str] = ()) -> Owner:
         timezone=settings.timezone,
         language=settings.language,
         date_order=settings.reading.date_order,
+        workdays=settings.workdays,
     )
 
 

@@ -9,10 +9,12 @@ from pydantic import BeforeValidator, Field
 from hermes_proactive.model.languages import ENGLISH
 from hermes_proactive.model.settings.sources import SourceSettings
 from hermes_proactive.model.settings.types import (
+    WEEKDAYS,
     ClockTime,
     Count,
     Days,
     Email,
+    HolidayPlace,
     LanguageCode,
     Minutes,
     Section,
@@ -21,6 +23,7 @@ from hermes_proactive.model.settings.types import (
     folded,
     one_or_many,
 )
+from hermes_proactive.model.workdays import Workdays
 
 
 class Actions(Section):
@@ -46,12 +49,14 @@ class Dream(Section):
 
 
 class Wording(Section):
-    """The use of the owner's language model."""
+    """How messages are worded."""
 
     model: bool = False
     """Let your model word nudges, and drafts for which you give no text."""
     calls_per_day: Count = 8
     """The most calls a day, for both together."""
+    quotes: bool = True
+    """Quote a clause of what was asked or promised. When off, a line gives the mail's subject."""
 
 
 Apps = Annotated[tuple[str, ...], BeforeValidator(one_or_many)]
@@ -229,6 +234,8 @@ class Settings(Section):
         "fri",
     )
     """The days that count as working days."""
+    holidays: HolidayPlace = ""
+    """The country (`DE`) or region (`DE-BY`, `US-CA`) whose public holidays are days off."""
     nudges_per_day: Count = 4
     """Nudges a day; what is left goes to the next digest."""
     nudge_gap_minutes: Minutes = 30
@@ -250,3 +257,8 @@ class Settings(Section):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def workdays(self) -> Workdays:
+        weekdays = frozenset(map(WEEKDAYS.index, self.working_days))
+        return Workdays(weekdays=weekdays, holidays=self.holidays)

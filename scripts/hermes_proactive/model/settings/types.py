@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.holidays import public_holidays
 from hermes_proactive.model.languages import language_codes
 from hermes_proactive.model.zones import zone_at_offset
 
@@ -138,6 +139,16 @@ def _language(value: str) -> str:
     raise BadValue("bad_value-language", value=repr(value), codes=", ".join(language_codes()))
 
 
+def _holiday_place(value: str) -> str:
+    """A country or a region whose holidays are known, in any case. Empty means none."""
+    place = value.upper().replace("_", "-")
+    try:
+        public_holidays(place)
+    except NotImplementedError:
+        raise BadValue("bad_value-holidays", value=repr(value)) from None
+    return place
+
+
 def _weekday(value: object) -> object:
     name = folded(value)
     if name in _FULL_WEEKDAYS:
@@ -153,6 +164,7 @@ ClockTime = Annotated[
 Zone = Annotated[str, AfterValidator(zone_name)]
 Email = Annotated[str, AfterValidator(_email)]
 LanguageCode = Annotated[str, AfterValidator(_language)]
+HolidayPlace = Annotated[str, AfterValidator(_holiday_place)]
 Weekday = Annotated[
     Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"],
     BeforeValidator(_weekday),

@@ -1,10 +1,11 @@
 """Works out which day a date phrase means, from its fields and the day on which it was written."""
 
-from calendar import FRIDAY, SATURDAY, SUNDAY
+from calendar import SATURDAY, SUNDAY
 from collections.abc import Callable
 from datetime import date, timedelta
 from enum import IntEnum
 
+from hermes_proactive.model.workdays import Workdays
 from hermes_proactive.rules.reading.grammar import Fields, PhraseKind
 
 DAY_FIRST = "dmy"
@@ -31,10 +32,13 @@ class Unit(IntEnum):
     YEARS = 8
 
 
-def resolve_day(kind: PhraseKind, fields: Fields, today: date) -> date | None:
+def resolve_day(kind: PhraseKind, fields: Fields, today: date, workdays: Workdays) -> date | None:
     """The day that a phrase means. None if it is past, impossible or unsure."""
     try:
-        day = _RESOLVERS[kind](fields, today)
+        if kind in _BY_WORKDAYS:
+            day = _BY_WORKDAYS[kind](fields, today, workdays)
+        else:
+            day = _BY_CALENDAR[kind](fields, today)
     except (ValueError, OverflowError, IndexError):  # 30 February, or a fifth Monday
         return None
     if day is None or day < today:
@@ -42,7 +46,9 @@ def resolve_day(kind: PhraseKind, fields: Fields, today: date) -> date | None:
     return day
 
 
-def numeric_day(fields: Fields, today: date, order: str, habit: str) -> date | None:
+def numeric_day(
+    fields: Fields, today: date, workdays: Workdays, order: str, habit: str
+) -> date | None:
     """The day that a date such as 4/5 means.
 
     A reading that is the only possible one wins. Then comes `order`, if one is known; then the
@@ -50,8 +56,12 @@ def numeric_day(fields: Fields, today: date, order: str, habit: str) -> date | N
     """
     first = fields["first"]
     second = fields["second"]
-    day_first = resolve_day(PhraseKind.DATE, {**fields, "day": first, "month": second}, today)
-    month_first = resolve_day(PhraseKind.DATE, {**fields, "day": second, "month": first}, today)
+    day_first = resolve_day(
+        PhraseKind.DATE, {**fields, "day": first, "month": second}, today, workdays
+    )
+    month_first = resolve_day(
+        PhraseKind.DATE, {**fields, "day": second, "month": first}, today, workdays
+    )
     readings = {DAY_FIRST: day_first, MONTH_FIRST: month_first}
 
     if max(first, second) > _MONTHS_IN_A_YEAR or first == second:
@@ -172,12 +182,12 @@ def _in_week(weekday: int, today: date, *, weeks_ahead: int) -> date:
     return today + timedelta(days=days_ahead, weeks=weeks_ahead)
 
 
-def _span_after(fields: Fields, start: date) -> date:
+def _span_after(fields: Fields, start: date, workdays: Workdays) -> date:
     """Resolve "in three days", counted from `start`."""
     count = fields.get("count", 1)
     match fields.get("unit"):
         case Unit.WORKING_DAYS:
-            return _working_days_after(start, count)
+            return workdays.after(start, count)
         case Unit.WEEKS:
             return start + timedelta(weeks=count)
         case Unit.FORTNIGHTS:
@@ -190,46 +200,38 @@ def _span_after(fields: Fields, start: date) -> date:
             return start + timedelta(days=count)
 
 
-def _working_days_after(day: date, count: int) -> date:
-    for _ in range(count):
-        day += _DAY
-        while day.weekday() >= SATURDAY:
-            day += _DAY
-    return day
-
-
 def _same_day_months_after(day: date, months: int) -> date:
     """The same day of a later month, or that month's last day if it is too short."""
     month = _months_after(day, months)
     return month.replace(day=min(day.day, _last_day(month).day))
 
 
-def _with_any_span(fields: Fields, day: date) -> date:
+def _with_any_span(fields: Fields, day: date, workdays: Workdays) -> date:
     """Add the "two days after" that a phrase may put before its day."""
     if "unit" in fields:
-        return _span_after(fields, day)
+        return _span_after(fields, day, workdays)
     return day
 
 
-def _relative(fields: Fields, today: date) -> date:
+def _relative(fields: Fields, today: date, workdays: Workdays) -> date:
     """Resolve "tomorrow" or "a week from today"."""
     day = today + timedelta(days=fields.get("days_ahead", 0))
     if "plus" in fields:
         day += _WEEK
-    return _with_any_span(fields, day)
+    return _with_any_span(fields, day, workdays)
 
 
-def _holiday(fields: Fields, today: date) -> date:
+def _holiday(fields: Fields, today: date, workdays: Workdays) -> date:
     """Resolve "Christmas": the next one, unless a year is named."""
     month, day_of_month = divmod(fields["holiday"], 100)
     day = date(fields.get("year", today.year), month, day_of_month)
     if "year" not in fields and ("following" in fields or day < today):
         day = day.replace(year=day.year + 1)
-    return _with_any_span(fields, day)
+    return _with_any_span(fields, day, workdays)
 
 
-def _end_of_week(fields: Fields, today: date) -> date:
-    return _in_week(FRIDAY, today, weeks_ahead=fields.get("shift", 0))
+def _end_of_week(fields: Fields, today: date, workdays: Workdays) -> date:
+    return workdays.end_of_week(today, weeks_ahead=fields.get("shift", 0))
 
 
 def _end_of_weekend(_: Fields, today: date) -> date:
@@ -240,25 +242,28 @@ def _end_of_month(fields: Fields, today: date) -> date:
     return _last_day(_named_month(fields, today))
 
 
-def _start_of_next_week(_: Fields, today: date) -> date:
-    return today + _WEEK - timedelta(days=today.weekday())
+def _start_of_next_week(_: Fields, today: date, workdays: Workdays) -> date:
+    return workdays.start_of_next_week(today)
 
 
 def _no_day(_: Fields, today: date) -> None:
     return None
 
 
-_RESOLVERS: dict[PhraseKind, Callable[[Fields, date], date | None]] = {
+_BY_WORKDAYS: dict[PhraseKind, Callable[[Fields, date, Workdays], date]] = {
+    PhraseKind.RELATIVE: _relative,
+    PhraseKind.SPAN: _span_after,
+    PhraseKind.WEEK_END: _end_of_week,
+    PhraseKind.NEXT_WEEK: _start_of_next_week,
+    PhraseKind.HOLIDAY: _holiday,
+}
+
+_BY_CALENDAR: dict[PhraseKind, Callable[[Fields, date], date | None]] = {
     PhraseKind.DATE: _day_of_month,
     PhraseKind.DAY: _day_of_month,
     PhraseKind.NTH: _nth_of_month,
     PhraseKind.WEEKDAY: _weekday,
-    PhraseKind.RELATIVE: _relative,
-    PhraseKind.SPAN: _span_after,
-    PhraseKind.WEEK_END: _end_of_week,
     PhraseKind.WEEKEND: _end_of_weekend,
     PhraseKind.MONTH_END: _end_of_month,
-    PhraseKind.NEXT_WEEK: _start_of_next_week,
-    PhraseKind.HOLIDAY: _holiday,
     PhraseKind.PAST: _no_day,
 }

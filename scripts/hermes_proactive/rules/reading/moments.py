@@ -1,15 +1,16 @@
 """Works out the day and the time that neighbouring phrases name together: "Friday at 3pm"."""
 
-from calendar import SATURDAY
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
-from hermes_proactive.model.due import Due
+from hermes_proactive.model.due import DayPart, Due
 from hermes_proactive.rules.reading import days
 from hermes_proactive.rules.reading.days import DAY_FIRST, MONTH_FIRST, Unit
 from hermes_proactive.rules.reading.grammar import Grammar, Phrase, PhraseKind
+from hermes_proactive.rules.reading.patterns import lazy
 from hermes_proactive.rules.reading.setting import Setting
 from hermes_proactive.rules.reading.zones import named_zone
+from hermes_proactive.rules.schedule import END_OF_PART
 
 NOON = 12
 _MIDNIGHT = 24
@@ -18,6 +19,9 @@ _MORNING = 9  # the hour that the word stands for
 _LAST_AFTERNOON_HOUR = 6  # nobody means "by 3" at night
 _HALF_AN_HOUR = 30
 _ZONE_LOOK_BACK = 8  # a zone may be named before the time
+_EVENING = 18  # the first hour that a word for it stands for
+
+_FIRST_THING = lazy("{first_thing}", "mail_dates")
 
 _AMERICAN_OFFSET = timedelta(hours=-4)  # and everything west of it
 _MONTH_FIRST_REGIONS = ("America", "US")
@@ -121,7 +125,7 @@ def _mailed_moment(
 ) -> Due | None:
     """A mail's time counts only if it is certain and still ahead. Otherwise its day remains."""
     if not group.clock:
-        return Due(day)
+        return _in_part_of_day(day, _day_part(text[group.start : group.end], part_hour), now)
     clock = _time_of_day(group.clock, text, part_hour)
     at = datetime.combine(day, clock, now.tzinfo)
 
@@ -133,6 +137,27 @@ def _mailed_moment(
     if group.day:
         return Due(day)
     return None
+
+
+def _day_part(words: str, part_hour: int | None) -> DayPart | None:
+    if part_hour is None:
+        return None
+    if _FIRST_THING.search(words):
+        return DayPart.FIRST_THING
+    if part_hour < NOON:
+        return DayPart.MORNING
+    if part_hour == NOON:
+        return DayPart.MIDDAY
+    if part_hour < _EVENING:
+        return DayPart.AFTERNOON
+    return DayPart.EVENING
+
+
+def _in_part_of_day(day: date, part: DayPart | None, now: datetime) -> Due:
+    """A part that is over already, like "this morning" written at noon, leaves only the day."""
+    if part in END_OF_PART and day == now.date() and END_OF_PART[part] <= now.time():
+        return Due(day)
+    return Due(day, part=part)
 
 
 def _length_in_hours(phrase: Phrase | None) -> timedelta | None:
@@ -170,14 +195,16 @@ def _day(group: PhraseGroup, rules: Grammar, setting: Setting) -> date | None:
 
 def _named_day(phrase: Phrase, rules: Grammar, setting: Setting) -> date | None:
     today = setting.now.date()
+    workdays = setting.owner.workdays
     if phrase.kind == PhraseKind.NUMERIC:
         order = _date_order(rules, setting)
-        return days.numeric_day(phrase.fields, today, order, _local_habit(setting))
+        return days.numeric_day(phrase.fields, today, workdays, order, _local_habit(setting))
     if phrase.kind == PhraseKind.WEEKEND and setting.typed:  # a snooze ends as it begins
-        return days.resolve_day(PhraseKind.WEEKDAY, {"weekday": SATURDAY}, today)
+        fields = {"weekday": workdays.first_day_of_weekend}
+        return days.resolve_day(PhraseKind.WEEKDAY, fields, today, workdays)
     if phrase.kind == PhraseKind.NEXT_WEEK and not setting.typed:  # too vague for a deadline
         return None
-    return days.resolve_day(phrase.kind, phrase.fields, today)
+    return days.resolve_day(phrase.kind, phrase.fields, today, workdays)
 
 
 def _date_order(rules: Grammar, setting: Setting) -> str:

@@ -25,15 +25,19 @@ _EDGES = " ,;:.!-–—，、；：。！~"
 _QUOTATION_MARKS = str.maketrans(dict.fromkeys('"“”«»「」', "'"))
 
 
-def gist(sentence: str, written: Setting | None = None) -> str:
-    """The clause that says what is wanted. With `written`, its deadline is left out too."""
+def gist(sentence: str, *, asks: bool, written: Setting | None = None) -> str:
+    """The clause that says what is asked or, without `asks`, promised. A sentence may do both.
+
+    With `written`, its deadline is left out too.
+    """
     text = visible(sentence).translate(_QUOTATION_MARKS)
     spoken = _language_of(text)
-    clause = _from_the_point(text, spoken)
+    lead_in = "asking" if asks else "promising"
+    clause = _after(lead_in, text, spoken)
     clause = _without("aside", clause, spoken)
     if written:
         clause = _without_deadline(clause, spoken, written)
-        clause = _without("aside", _from_the_point(clause, spoken), spoken)
+        clause = _without("aside", _without("opener", clause, spoken), spoken)
     return _fitted(clause.strip(_EDGES) or text, spoken)
 
 
@@ -60,9 +64,9 @@ def _pattern(name: str, code: str) -> re.Pattern[str]:
     return re.compile("|".join(f"(?:{entry})" for entry in entries))
 
 
-def _from_the_point(text: str, spoken: Language) -> str:
+def _after(name: str, text: str, spoken: Language) -> str:
     """What follows the words that ask or promise or, without such words, the greeting."""
-    lead_in = _pattern("lead_in", spoken.code).search(plain(text))
+    lead_in = _pattern(name, spoken.code).search(plain(text))
     if lead_in and _is_enough(text[lead_in.end() :]):
         text = text[lead_in.end() :].rstrip("?？ ")
     return _without("opener", text, spoken)
