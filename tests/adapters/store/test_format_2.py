@@ -60,7 +60,8 @@ def test_nothing_of_an_item_is_lost(old):
 
     new = adapter.dump_python(item, mode="json")
     moved = {"title", "start", "end", "was", "step", "facts", "related", "events"}
-    for name in old.keys() - moved:
+    told_by_closed_at = {"cutoff"}
+    for name in old.keys() - moved - told_by_closed_at:
         assert new[name] == old[name]
 
 

@@ -61,7 +61,7 @@ def test_deleting_the_answer_reopens_nothing(profile):
     assert synced(profile) == []
 
 
-def test_only_a_later_message_raises_a_closed_loop_again(profile):
+def test_a_closed_loop_stays_closed_and_a_later_request_is_a_new_one(profile):
     profile.maildir.add(raw_mail("ask"))
     (item,) = synced(profile)
     with profile.runtime() as runtime:
@@ -78,9 +78,9 @@ def test_only_a_later_message_raises_a_closed_loop_again(profile):
     profile.maildir.add(
         raw_mail("more", "Could you send the invoice too?", reply_to="ask", sent_at=profile.now)
     )
-    assert [(again.id, again.episode, again.due) for again in synced(profile)] == [
-        (item.id, 1, None)
-    ]
+    (new,) = synced(profile)
+    assert (new.quote, new.due) == ("Could you send the invoice too?", None)
+    assert new.number != item.number
 
 
 def test_threads_that_turn_out_to_be_one_keep_one_item(profile):

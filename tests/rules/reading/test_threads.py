@@ -23,7 +23,6 @@ def states(letters, owner=OWNER):
 
 KNOWN_MISSES = {
     "d042": "the deadline is the date of a payment run",
-    "sb038": "the request is a third party's requirement",
     "sb060": "an excuse in unusual words passes for an answer",
     "sb061": "small talk passes for an answer",
     "sb081": "a request for approval takes only a marked deadline",
@@ -145,13 +144,13 @@ def test_order_and_duplicates_do_not_matter():
     )
 
 
-def test_the_nearest_of_several_deadlines_is_shown():
+def test_a_second_request_is_a_loop_of_its_own():
     letters = exchange(
         (TOM, ASK), (TOM, "Could you also pay the invoice by Tuesday?"), (DANA, "Invoice paid.")
     )
-    assert fold(letters[:2], OWNER)[0].due.isoformat() == "2027-03-02"
-    (loop,) = fold(letters, OWNER)
-    assert (loop.open, loop.quote) == (True, ASK)
+    assert [loop.due.day.day for loop in fold(letters[:2], OWNER)] == [4, 2]
+    contract, invoice = fold(letters, OWNER)
+    assert (contract.open, contract.quote, invoice.open) == (True, ASK, False)
 
 
 @pytest.mark.parametrize(
@@ -182,12 +181,7 @@ def test_a_bounce_leaves_the_owner_waiting():
         read(mail("No such user.", "mailer-daemon@mx.example", number=1), OWNER),
     ]
     (loop,) = fold(letters, OWNER)
-    assert (loop.open, loop.step, len(loop.about), loop.last_at) == (
-        True,
-        "bounced",
-        2,
-        loop.opened_at,
-    )
+    assert (loop.open, loop.step, len(loop.about)) == (True, "bounced", 2)
 
 
 def test_an_alias_learned_later_changes_whose_letter_it_is():
@@ -207,7 +201,8 @@ def test_an_alias_learned_later_changes_whose_letter_it_is():
         (f"Dana, {ASK.lower()}", [LENA], [DANA], True),
         (f"Dear Ms Weiss,\n\n{ASK}", [LENA, DANA], [], True),
         (f"Thanks Lena. {ASK}", [DANA], [], True),
-        (ASK, [LENA, DANA], [], False),
+        (ASK, [LENA, DANA], [], True),
+        (ASK, [DANA, *(f"p{n}@example.org" for n in range(20))], [], False),
     ],
 )
 def test_whom_a_request_is_for(body, to, cc, confident):

@@ -49,7 +49,7 @@ def _holds_it_back(turn: Turn, obligation: Obligation) -> bool:
 
 
 def _by_creditor(turn: Turn, obligation: Obligation) -> Step | None:
-    if turn.asks or turn.has(ActKind.CHASE, ActKind.MISSING, ActKind.PATIENT):
+    if turn.asks or turn.has(ActKind.CHASE, ActKind.MISSING):
         return None
     if any(_names(topic_of(act.quote), obligation) for act in turn.acts(ActKind.THANKS)):
         return Step.DELIVERED

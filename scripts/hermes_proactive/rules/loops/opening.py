@@ -103,6 +103,7 @@ def is_separate(act: Act, earlier: Act) -> bool:
 def guess_request(turn: Turn) -> list[Obligation]:
     """The likeliest request of a letter in which the rules found none for the owner."""
     acts = turn.acts(*REQUESTS, ActKind.POSSIBLE_REQUEST)
+    acts = [act for act in acts if act.confidence >= LEAST_CONFIDENCE]
     if not turn.from_owner:
         acts = [act for act in acts if turn.addressee(act) != Addressee.SOMEBODY_ELSE]
     if not acts:

@@ -13,6 +13,7 @@ from hermes_proactive.rules.reading.deadlines import Dates, nearby
 from hermes_proactive.rules.reading.patterns import lazy
 from hermes_proactive.rules.reading.phrasing import Purpose
 from hermes_proactive.rules.reading.requests import request
+from hermes_proactive.rules.reading.sentences import Sentence
 from hermes_proactive.rules.reading.topics import topic_of
 
 _MOST_OF_A_KIND = 6  # requests, promises or tasks in one mail
@@ -147,7 +148,7 @@ def _guess_request(sentences: Sequence[Dates], by_sentence: Sequence[list[Act]])
     guesses = []
     for position, dates in enumerate(sentences[:_GUESSED_SENTENCES]):
         sentence = dates.sentence
-        if not phrasing.has_own_weights(sentence) or sentence.has("courtesy"):
+        if not phrasing.has_own_weights(sentence) or _is_ruled_out(sentence):
             continue
         features = phrasing.features_of(sentence, by_sentence[position])
         score = phrasing.score(Purpose.REQUEST, sentence, features)
@@ -157,6 +158,11 @@ def _guess_request(sentences: Sequence[Dates], by_sentence: Sequence[list[Act]])
             act = Act(kind=kind, quote=sentence.quote(), due=due, phrasing=score)
             guesses.append(Found(position, act))
     return _best(guesses, ActKind.POSSIBLE_REQUEST)[:1]
+
+
+def _is_ruled_out(sentence: Sentence) -> bool:
+    """Whether the rules have looked at a sentence and found it to be manners or small print."""
+    return sentence.is_question or sentence.has("courtesy") or sentence.has("footer")
 
 
 def _completed(found: Found, sentences: Sequence[Dates], taken: set[int]) -> Act:

@@ -150,6 +150,7 @@ def _acts(dated: list[Dates], envelope: Envelope, setting: Setting, *, has_file:
     found = acts.find(dated, attached=attached, is_reply=is_reply)
     if not is_reply:
         found = _with_subject_deadline(found, envelope.subject, setting)
+        answers = [act for act in answers if act.kind in responses.IN_ANY_MAIL]
     return found + answers
 
 

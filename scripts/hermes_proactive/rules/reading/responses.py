@@ -33,6 +33,17 @@ _MANNERS = (
     ActKind.REMAINS,
     ActKind.RELENT,
 )
+# A mail that is no reply can still say these of business in another conversation.
+IN_ANY_MAIL = (
+    ActKind.DELIVER,
+    ActKind.STALL,
+    ActKind.REMAINS,
+    ActKind.WITHDRAW,
+    ActKind.CHASE,
+    ActKind.MISSING,
+    ActKind.RECEIVED,
+    ActKind.THANKS,
+)
 _ALSO_AS_QUESTIONS = (ActKind.CHASE, ActKind.MISSING, ActKind.ALSO)
 _WITH_DEADLINE = (ActKind.CHASE, ActKind.DELEGATE)
 

@@ -32,6 +32,7 @@ _LATIN_WORD = lazy(r"[a-z]{4,}")
 _HANGUL_STEM = lazy(r"(?<![\uac00-\ud7a3])[\uac00-\ud7a3]{2}")  # the first two syllables of a word
 _HAN_PAIR = lazy(r"(?=([\u4e00-\u9fff]{2}))")  # every two characters, since no space ends a word
 _LABEL = lazy(r"\d+|\b{month}\b", _WORDS)  # what tells "invoice 12" from "invoice 13"
+_NAME_CALLED = lazy(r"^[A-ZÀ-Þ][a-zß-ÿ]+(?=, )|(?<=, )[A-ZÀ-Þ][a-zß-ÿ]+(?=\W*$)")  # "Tom, ..."
 _FILE_ENDING = lazy(r"\.\w{2,4}$")
 _WORD_BREAK_IN_FILE_NAME = lazy(r"[_.-]|(?<=[a-z])(?=[A-Z])")  # "cost_model", "CostModel"
 
@@ -108,7 +109,7 @@ def fingerprint(text: str, files: Iterable[str], names: Iterable[str]) -> tuple[
 @lru_cache(maxsize=4096)
 def topic_of(sentence: str) -> Topic:
     """What a sentence is about, rather than what is to be done, by whom or when."""
-    text = for_cues(sentence)
+    text = for_cues(_NAME_CALLED.sub("", sentence))
     cues = detect(text)
     for phrase in grammar(cues.code).phrases(text):
         text = text[: phrase.start].ljust(phrase.end) + text[phrase.end :]

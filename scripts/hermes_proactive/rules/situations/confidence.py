@@ -6,8 +6,12 @@ from hermes_proactive.model.people import Person
 
 
 def confidence(item: Item, person: Person | None) -> float:
-    """The chance that the owner wants to hear of an item."""
-    if person is None or not item.kind.traits.is_loop:
+    """The chance that the owner wants to hear of an item.
+
+    Reactions tip only what is in doubt. A clear request from somebody whose requests are usually
+    dropped loses its nudge (see `gate/standing.py`), and never its line in the digest.
+    """
+    if person is None or item.confidence >= CONFIDENT:
         return item.confidence
     odds_for = item.confidence * person.odds
     return odds_for / (odds_for + 1 - item.confidence)
