@@ -13,6 +13,7 @@ from hermes_proactive.adapters.profile import key_folder
 from hermes_proactive.app import mode
 from hermes_proactive.cli import cli
 from hermes_proactive.install import jobs
+from hermes_proactive.install.setup import Answers, settings_with
 from hermes_proactive.install.update import update
 from hermes_proactive.model.home import Home
 from tests.support.profile import run_cli
@@ -88,7 +89,7 @@ def test_running_it_again_keeps_settings_and_adds_only_what_is_new(home, tmp_pat
         ((*FIRST, "--channel", "telegram", "--hermes", "nowhere"), "nowhere"),
         ((*FIRST, "--channel", "console", "--mail", "absent.mbox"), "absent.mbox"),
         ((*FIRST, "--channel", "console", "--calendar", ""), "--calendar"),
-        ((*FIRST, "--channel", "console", "--timezone", "Berlin"), "Europe/Berlin"),
+        ((*FIRST, "--channel", "console", "--timezone", "Europe/Berlim"), "Europe/Berlin"),
     ],
 )
 def test_a_wrong_answer_is_named_and_leaves_nothing(home, arguments, named):
@@ -207,14 +208,14 @@ def talk(*typed):
 
 
 def test_the_conversation_mends_wrong_answers_and_resumes(home, knows, tmp_path):
-    corrections = ("", "", "", "Paris", "fr", "10pm to 6:30am")
-    first = talk(
-        "dana", "dana@example.com, d@work.example", "n", *corrections, "Europe/Paris", "y", "y"
-    )
-    assert first.exit_code == 1  # stopped at the question about sources
+    addresses = ("dana", "dana@example.com, d@work.example")
+    corrections = ("n", "4, 5", "Europe/Pariss", "fr", "lyon", "6 7", "10pm to 6:30am", "y")
+    first = talk(*addresses, *corrections, "")
+    assert first.exit_code == 1  # stopped at the question about the mailbox
     assert "not one mail address" in first.stdout and 'did you mean "Europe/Paris"' in first.stdout
+    assert "Chat for nudges [" not in first.stdout
     (tmp_path / "a.mbox").touch()
-    second = talk("", "files", "mail", "absent", "files", "", f"'{tmp_path / 'a.mbox'}'", "")
+    second = talk("", "./absent", f"'{tmp_path / 'a.mbox'}'", "none", "")
     assert second.exit_code == 0, second.output
     assert "Not linked" in second.stdout and "would have said" in second.stdout
     assert "recovery key" not in first.stdout + second.stdout  # this is no terminal
@@ -231,10 +232,43 @@ def test_the_conversation_mends_wrong_answers_and_resumes(home, knows, tmp_path)
     assert len(sent(home)) == 1 and "répondez" in json.loads(sent(home)[0])
 
 
-def test_the_conversation_runs_connect_and_survives_its_failure(home):
-    done = talk("dana@example.com", "", "calendar", "not an address", "done")
+def test_the_conversation_runs_connect_and_survives_its_failure(home, monkeypatch):
+    monkeypatch.setattr("hermes_proactive.cli.interview.get_localzone_name", lambda: "UTC")
+    done = talk("dana@example.com", "Munich", "", "none", "not an address", "")
     assert done.exit_code == 0, done.output
     assert "Not linked: The address must begin with https://" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("city", "zone"),
+    [
+        ("berlin", "Europe/Berlin"),
+        ("new york", "America/New_York"),
+        ("São Paulo", "America/Sao_Paulo"),
+        ("San Francisco", "America/Los_Angeles"),
+        ("서울", "Asia/Seoul"),
+        ("GMT+2", "Etc/GMT-2"),
+    ],
+)
+def test_a_city_will_do_for_a_zone(home, city, zone):
+    answers = Answers(me=["dana@example.com"], timezone=city, channel="console")
+    assert settings_with(answers, home).timezone == zone
+
+
+def test_a_digest_inside_quiet_hours_gets_a_warning():
+    assert "digest.at" not in setup(*FIRST, "--channel", "console").stderr
+    assert "inside quiet hours" in run_cli("config", "digest.at", "6:30").stderr
+    assert "inside quiet hours" in setup().stderr
+    assert not run_cli("config", "quiet_hours.end", "6:00").stderr
+
+
+@pytest.mark.parametrize(("gateway", "verb"), [(None, "start"), (1, "restart")])
+def test_the_terminal_and_the_chat_agree_on_what_the_gateway_needs(home, program, gateway, verb):
+    program("hermes", HERMES)
+    (home.root / "survey.json").write_text(json.dumps({"gateway": gateway}))
+    said = setup(*FIRST, "--channel", "telegram").stdout
+    assert f"{verb} the gateway: hermes -p default gateway {verb}" in said
+    assert f"\n{verb.title()} Hermes's gateway" in json.loads(sent(home)[0])
 
 
 def test_in_a_container_the_key_goes_to_the_volume(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 import click
 from click import ClickException, echo, option
@@ -12,6 +13,8 @@ from hermes_proactive import __version__
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.settings import Settings
+from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.wiring import open_runtime
 
 BYTE_ORDER_MARK = "\ufeff"  # some Windows shells put one before what is piped
@@ -57,6 +60,19 @@ def emit(line: Mapping[str, object] | str) -> None:
 
 def warn(text: str) -> None:
     echo(f"Warning: {text}", err=True)
+
+
+def warn_of_late_digest(settings: Settings) -> None:
+    """A digest whose time is in quiet hours waits for their end, which is seldom what was meant."""
+    schedule = Schedule(settings)
+    digest_time = schedule.digest_time(schedule.day(datetime.now(UTC)))
+    if schedule.quiet_until(digest_time):
+        hours = settings.quiet_hours
+        warn(
+            f"digest.at ({settings.digest.at:%H:%M}) is inside quiet hours "
+            f"({hours.start:%H:%M}-{hours.end:%H:%M}), so no digest comes at that time. "
+            "Change one of them."
+        )
 
 
 @contextmanager

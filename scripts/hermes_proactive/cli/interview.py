@@ -1,5 +1,6 @@
 """The questions of `setup`. Each offers what is saved, or what Hermes knows."""
 
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,13 +8,12 @@ from dataclasses import replace
 import click
 from tzlocal import get_localzone_name
 
-from hermes_proactive.adapters.config_file import read_settings, update_settings
+from hermes_proactive.adapters.config_file import read_settings
+from hermes_proactive.adapters.host.hermes import Hermes
 from hermes_proactive.adapters.host.survey import Survey
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.care.keys import recovery_key
-from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.cli.connect import connect
-from hermes_proactive.install.setup import Answers, settings_with
+from hermes_proactive.install.setup import NEEDED_AT_FIRST, Answers, check_channel, settings_with
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.languages import ENGLISH, language_codes
@@ -26,50 +26,48 @@ QUESTIONS = {
     "me": "Your mail addresses",
     "channel": "Chat for nudges",
     "owner": "Your user id there",
-    "timezone": "Time zone",
+    "timezone": "Time zone or city",
     "language": f"Language ({', '.join(language_codes())})",
     "quiet_hours": "Quiet hours",
+    "model_wording": "Let your model word the nudges (it sees them, and each costs a small call)",
 }
-MODEL_QUESTION = (
-    "Let your Hermes model word the nudges? It then sees their text, and each costs a small call"
-)
 RECOVERY_QUESTION = "Show a recovery key? It opens the store if the key is lost"
-
-# Each choice but the last two is a subcommand of `connect`.
-SOURCE_CHOICES = {
-    "imap": "a mailbox, with an app password: the quick way",
-    "calendar": "a calendar's private address: just as quick",
-    "google": "Gmail and Google Calendar; needs a Google Cloud project, and can write drafts",
-    "files": "an mbox, a Maildir or .ics files on this machine",
-    "done": "go on",
-}
+CONFIRMATION = "Press Enter if that is right, or type the numbers to change"
+_CHANNEL_PROBLEMS = ("no_hermes", "only_groups", "group_chat")
+_YES = ("y", "yes")
+_YES_OR_NO = {True: "yes", False: "no"}
 
 
-def ask_basics(home: Home, given: Answers, found: Survey | None) -> Answers:
-    """Ask until the answers make valid settings and the owner agrees with them."""
+def ask_basics(home: Home, given: Answers, hermes: Hermes | None, found: Survey | None) -> Answers:
+    """Ask what cannot be found, then show it all until the owner agrees with it."""
     click.echo(
         f"Profile: {home.root} (for another, set HERMES_HOME). "
         "You can stop at any time and go on later."
     )
     form = _first_form(home, given, found)
-    if not form["me"]:
-        form["me"] = click.prompt(QUESTIONS["me"])
+    _ask(form, [name for name in NEEDED_AT_FIRST if not form[name]], found)
 
     while True:
         answers = _read_form(form, given)
         try:
             settings = settings_with(answers, home)
+            check_channel(home, settings.channel, hermes, found)
         except BadSettings as problem:
             click.echo(problem.cause)
-            _ask_again(form, _questions_behind(problem))
+            _ask(form, _questions_behind(problem), found)
             continue
-        if _is_confirmed(form):
-            break
-        _ask_again(form, QUESTIONS)
+        except Problem as problem:
+            if problem.code not in _CHANNEL_PROBLEMS:
+                raise
+            click.echo(str(problem))
+            _ask(form, ["channel"], found)
+            continue
 
-    if not home.config.exists() and settings.channel != CONSOLE:
-        return replace(answers, model_wording=click.confirm(MODEL_QUESTION))
-    return answers
+        form["timezone"] = settings.timezone
+        to_change = _ask_what_to_change(form)
+        if not to_change:
+            return answers
+        _ask(form, to_change, found)
 
 
 def _first_form(home: Home, given: Answers, found: Survey | None) -> Form:
@@ -95,21 +93,30 @@ def _saved_form(home: Home) -> Form:
         "timezone": saved["timezone"],
         "language": saved["language"],
         "quiet_hours": "{start}-{end}".format_map(saved["quiet_hours"]),
+        "model_wording": _YES_OR_NO[saved["wording"]["model"]],
     }
 
 
 def _guessed_form(channel: str | None, found: Survey | None) -> Form:
     form = {
         "channel": channel or CONSOLE,
-        "timezone": get_localzone_name() or "",
+        "timezone": _machines_zone(),
         "language": ENGLISH,
         "quiet_hours": "21:00-07:00",
+        "model_wording": "no",
     }
     if found:
-        if not channel and found.platforms_with_home:
-            form["channel"] = found.platforms_with_home[0]
+        form["channel"] = channel or found.likely_platform() or CONSOLE
         form["owner"] = found.likely_owner(form["channel"]) or ""
     return form
+
+
+def _machines_zone() -> str:
+    """A server's UTC says nothing of where its owner lives, so that is asked."""
+    zone = get_localzone_name() or ""
+    if zone in ("UTC", "Etc/UTC"):
+        return ""
+    return zone
 
 
 def _read_form(form: Form, given: Answers) -> Answers:
@@ -121,6 +128,7 @@ def _read_form(form: Form, given: Answers) -> Answers:
         timezone=form["timezone"],
         language=form["language"],
         quiet_hours=form["quiet_hours"],
+        model_wording=form["model_wording"].lower() in _YES,
     )
 
 
@@ -130,20 +138,31 @@ def _questions_behind(problem: BadSettings) -> Iterable[str]:
     return refused or QUESTIONS
 
 
-def _ask_again(form: Form, names: Iterable[str]) -> None:
+def _ask(form: Form, names: Iterable[str], found: Survey | None) -> None:
     for name in names:
-        answer = click.prompt(QUESTIONS[name], default=form[name])
+        default: str | None = form[name]
+        if not default and name in NEEDED_AT_FIRST:
+            default = None
+        answer = click.prompt(QUESTIONS[name], default=default).strip()
         if name == "channel" and answer != form[name]:
-            form["owner"] = ""  # that id was for the other platform
+            owner = found and found.likely_owner(answer)
+            form["owner"] = owner or ""  # the other was for another platform
         form[name] = answer
 
 
-def _is_confirmed(form: Form) -> bool:
+def _ask_what_to_change(form: Form) -> list[str]:
+    """Show the answers, and return the names of those that the owner wants to give again."""
+    by_number = {str(number): name for number, name in enumerate(QUESTIONS, start=1)}
     click.echo()
-    for name, question in QUESTIONS.items():
-        if form[name]:
-            click.echo(f"  {question}: {form[name]}")
-    return click.confirm("Is that right?", default=True)
+    for number, name in by_number.items():
+        click.echo(f"  {number}  {QUESTIONS[name]}: {form[name] or '-'}")
+    while True:
+        typed = click.prompt(CONFIRMATION, default="", show_default=False).strip().lower()
+        if not typed or typed in _YES:
+            return []
+        numbers = re.split(r"[\s,]+", typed)
+        if all(number in by_number for number in numbers):
+            return [by_number[number] for number in numbers]
 
 
 def offer_recovery_key(store: Store) -> None:
@@ -151,48 +170,3 @@ def offer_recovery_key(store: Store) -> None:
     is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if is_terminal and click.confirm(RECOVERY_QUESTION, default=True):
         click.echo(f"\n  {recovery_key(store)}\n\nKeep it in your password manager.")
-
-
-def ask_sources(runtime: Runtime) -> None:
-    """Link one source after another, until the owner is done. A failure ends only that try."""
-    click.echo()
-    for choice, meaning in SOURCE_CHOICES.items():
-        click.echo(f"  {choice:10}{meaning}")
-    while True:
-        choice = _choose_source(linked=len(runtime.settings.sources))
-        if choice == "done":
-            return
-        try:
-            if choice == "files":
-                _link_files(runtime.home)
-            else:
-                _run_connect(choice)
-        except (Problem, click.ClickException) as problem:
-            click.echo(f"Not linked: {problem}")
-        runtime.load_settings()
-
-
-def _choose_source(*, linked: int) -> str:
-    default = "imap"
-    if linked:
-        default = "done"
-    choices = click.Choice(list(SOURCE_CHOICES), case_sensitive=False)
-    return str(click.prompt(f"Link a source ({linked} so far)", default, type=choices))
-
-
-def _run_connect(subcommand: str) -> None:
-    """Run `connect SUBCOMMAND` with no options, so that it asks its own questions."""
-    command = connect.commands[subcommand]
-    with command.make_context(subcommand, [], click.get_current_context()) as context:
-        command.invoke(context)
-
-
-def _link_files(home: Home) -> None:
-    kinds = click.Choice(["mail", "calendar"], case_sensitive=False)
-    kind = click.prompt("What do they hold", "mail", type=kinds)
-    path = click.prompt("Path").strip(" '\"")  # a terminal quotes a file that is dragged onto it
-    answers = Answers(mail=[path])
-    if kind == "calendar":
-        answers = Answers(calendar=[path])
-    settings = settings_with(answers, home)
-    update_settings(home.config, settings.model_dump(mode="json", include={"sources"}))

@@ -7,7 +7,7 @@ import click
 from click import argument, echo, option
 
 from hermes_proactive.adapters.config_file import read_settings, update_settings
-from hermes_proactive.cli.common import cli, profile
+from hermes_proactive.cli.common import cli, profile, warn_of_late_digest
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.settings.keys import entries, nearest_key
@@ -38,6 +38,8 @@ def config(key: str, value: str | None) -> None:
     current = _value_of(settings, key)
     if value is not None:
         current = _change(path, key, value, is_list=isinstance(current, list))
+        if key.startswith(("digest", "quiet_hours")):
+            warn_of_late_digest(read_settings(path))
     echo(_as_line(key, current))
 
 

@@ -26,7 +26,8 @@ from hermes_proactive.app.messages.gather import voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import sync
 from hermes_proactive.cli import interview
-from hermes_proactive.cli.common import cli, warn
+from hermes_proactive.cli.common import cli, warn, warn_of_late_digest
+from hermes_proactive.cli.interview_sources import ask_sources
 from hermes_proactive.install import jobs, setup
 from hermes_proactive.install.switch import setup_lock, switch_to_this_code
 from hermes_proactive.model.errors import Problem
@@ -46,7 +47,7 @@ UNATTENDED_FIRST_READ_SECONDS = 20
 @cli.command()
 @option("--yes", is_flag=True, help="Ask nothing.")
 @option("--me", multiple=True, metavar="ADDR", help="Your mail address. Repeatable.")
-@option("--timezone", metavar="TZ", help="Your time zone, such as Europe/Berlin.")
+@option("--timezone", metavar="TZ", help="Your time zone or city, such as Europe/Berlin.")
 @option(
     "--language",
     type=click.Choice(language_codes(), case_sensitive=False),
@@ -98,12 +99,11 @@ def setup_command(
     if found and not home.config.exists():
         answers = setup.with_what_hermes_knows(answers, found)
     if not yes:
-        answers = interview.ask_basics(home, answers, found)
+        answers = interview.ask_basics(home, answers, hermes, found)
     settings = setup.settings_with(answers, home)
-    setup.check_channel(settings.channel, hermes)
-    is_moving = not home.config.exists() or read_settings(home.config).channel != settings.channel
-    if is_moving:
-        setup.check_first_chat(settings.channel, found)
+    setup.check_channel(home, settings.channel, hermes, found)
+    is_moving = setup.is_moving(home, settings.channel)
+    warn_of_late_digest(settings)
     _create_profile(home, settings, secrets)
 
     with wiring.open_runtime(home) as runtime:
@@ -114,7 +114,7 @@ def setup_command(
         else:
             if read_facts(home) is None:
                 interview.offer_recovery_key(runtime.store)
-            interview.ask_sources(runtime)
+            ask_sources(runtime)
             _first_read(runtime, FIRST_READ_SECONDS)
         if active:
             mode.activate(runtime)
@@ -277,9 +277,7 @@ def _next_steps_in_chat(runtime: Runtime, hermes: Hermes, found: Survey | None) 
         verb = "start"
         if is_running:
             verb = "restart"
-        echo(
-            f"The gateway must {verb} to load the plugin: hermes -p {hermes.profile} gateway {verb}"
-        )
+        echo(f"To load the plugin, {verb} the gateway: hermes -p {hermes.profile} gateway {verb}")
     if not is_active or not chosen.chat or mode.pinned_owner(runtime.store) is None:
         command = platform_of(chosen.channel).command
         echo(f"Then send {command} on to Hermes in your private chat.")

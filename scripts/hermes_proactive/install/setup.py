@@ -14,6 +14,7 @@ from hermes_proactive.adapters.host.survey import Survey, survey
 from hermes_proactive.adapters.profile import Place
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.install.switch import setup_lock
+from hermes_proactive.model.cities import zone_of_city
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.languages import language_codes
@@ -72,7 +73,7 @@ def settings_with(answers: Answers, home: Home) -> Settings:
     if answers.me:
         data["me"] = list(answers.me)
     if answers.timezone:
-        data["timezone"] = answers.timezone
+        data["timezone"] = zone_of_city(answers.timezone) or answers.timezone
     if answers.language:
         data["language"] = answers.language
     if answers.channel:
@@ -116,21 +117,21 @@ def _add_source(sources: list[dict[str, Any]], kind: str, typed: str) -> None:
     sources.append({"type": kind, "path": str(path)})
 
 
-def check_channel(channel: str, hermes: Hermes | None) -> None:
-    """Refuse a channel that cannot be sent to, or that can only be a group."""
+def is_moving(home: Home, channel: str) -> bool:
+    """Whether this is another channel than the saved one."""
+    return not home.config.exists() or read_settings(home.config).channel != channel
+
+
+def check_channel(home: Home, channel: str, hermes: Hermes | None, found: Survey | None) -> None:
+    """Refuse a channel that cannot be sent to, or a new one whose id shows it to be a group."""
     if hermes is None and channel != CONSOLE:
         raise Problem("no_hermes-to_send", channel=channel)
-    platform, named_chat = split_channel(channel)
+    platform, chat = split_channel(channel)
     if platform_of(channel).reaches_only_groups:
         raise Problem("only_groups", platform=platform)
-    if platform_of(channel).is_group(named_chat):
-        raise Problem("group_chat", platform=platform)
-
-
-def check_first_chat(channel: str, found: Survey | None) -> None:
-    """Refuse to begin with a home channel whose id shows it to be a group."""
-    if found and platform_of(channel).is_group(found.chat_of(channel)):
-        platform, _chat = split_channel(channel)
+    if found:
+        chat = found.chat_of(channel)
+    if is_moving(home, channel) and platform_of(channel).is_group(chat):
         raise Problem("group_chat", platform=platform)
 
 

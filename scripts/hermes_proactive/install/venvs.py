@@ -9,7 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,8 +41,8 @@ def ensure_venv(
     """The interpreter of a venv that has `requirements` installed, and `code` on its path.
 
     A venv for `code` gets exactly the packages listed, which are all that the code needs. Any other
-    gets their dependencies too. The installer runs with the environment `variables`. Progress goes to
-    standard error.
+    gets their dependencies too. The installer runs with the environment `variables`. Progress goes
+    to standard error.
     """
     venv = _Venv(folder)
     pins = _pins_of(requirements)
@@ -170,11 +170,18 @@ class _Builder:
 
         uv = shutil.which("uv")
         if uv:
-            self._run(uv, "pip", "install", "--quiet", "--python", python, *wanted)
+            self._run(uv, "pip", "install", "--python", python, *wanted)
             return
         if not (self.venv.packages / "pip").exists():
             self._run(python, "-I", "-m", "ensurepip")
-        pip_install = ("-m", "pip", "install", "-qq", "--disable-pip-version-check")
+        pip_install = (
+            "-m",
+            "pip",
+            "install",
+            "--progress-bar",
+            "off",
+            "--disable-pip-version-check",
+        )
         self._run(python, "-I", *pip_install, *wanted)
 
     def _run(self, *command: str | Path) -> None:
@@ -182,15 +189,26 @@ class _Builder:
         shared_files = []
         if os.name != "nt":
             shared_files.append(self.lock)
-        done = subprocess.run(
+        with subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
             env=self.variables,
             pass_fds=shared_files,
-        )
-        if done.returncode != 0:
+        ) as installer:
+            _show_progress(installer.stdout or ())
+        if installer.returncode != 0:
             raise Problem("venv_failed", folder=self.venv.folder)
+
+
+def _show_progress(lines: Iterable[bytes]) -> None:
+    """Name each package as pip gets to it. uv shows its own progress, on standard error."""
+    for line in lines:
+        words = line.decode(errors="replace").split()
+        if words[:1] == ["Collecting"]:
+            print(f"  {words[1]}", file=sys.stderr, flush=True)
+        elif words[:2] == ["Installing", "collected"]:
+            print("  unpacking them ...", file=sys.stderr, flush=True)
 
 
 @contextmanager

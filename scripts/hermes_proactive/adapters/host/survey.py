@@ -32,6 +32,12 @@ class Survey:
     def usable_platforms(self) -> list[str]:
         return [name for name in self.homes if not platform_named(name).reaches_only_groups]
 
+    def likely_platform(self) -> str | None:
+        """The first with a private home channel, else with any, else the first of all."""
+        with_home = self.platforms_with_home
+        private = [name for name in with_home if not self.is_group(name, self.chat_of(name))]
+        return next(iter([*private, *with_home, *self.usable_platforms]), None)
+
     def chat_of(self, channel: str) -> str:
         """The chat that `channel` names, or else its platform's home channel, if there is one."""
         platform, named_chat = split_channel(channel)

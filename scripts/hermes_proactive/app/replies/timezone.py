@@ -5,6 +5,7 @@ from zoneinfo import available_timezones
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.app.replies.answers import tell
 from hermes_proactive.app.replies.turn import Turn
+from hermes_proactive.model.cities import zone_of_city
 from hermes_proactive.model.replies import Answer, Change, Request
 from hermes_proactive.model.verbs import Verb
 from hermes_proactive.model.zones import spoken_name, zone_at_offset
@@ -37,11 +38,7 @@ def _find_zone(text: str) -> str | None:
         if abbreviated:
             return abbreviated.key
     typed = text.replace(" ", "_").lower()
-    names = sorted(available_timezones())
-    for name in names:
+    for name in available_timezones():
         if name.lower() == typed:
             return name
-    for name in names:
-        if name.lower().endswith(f"/{typed}"):
-            return name
-    return None
+    return zone_of_city(text)

@@ -85,8 +85,8 @@ def test_setup_status_doctor_forget_and_purge_all_know_the_mailbox(driver, profi
         raw_mail("a", "Could you send the quote?", sent_at=profile.now), received=profile.now
     )
     connect(driver)
-    talk = run_cli("setup", input=f"y\nimap\n\n{PASSWORD}\ndone\n")
-    assert f"Connected {ME}" in talk.output and f"Read {ME}." in talk.output, talk.output
+    talk = run_cli("setup", input="y\nnone\n")
+    assert "Mailbox of" not in talk.output and f"Read {ME}." in talk.output, talk.output
     assert "Priya" in run_cli("list").output
     assert re.search(rf"source +healthy +fresh {ME}", run_cli("status").output)
     assert re.search(r"(?im)^ok +source 1 \(imap\)", run_cli("doctor").output), run_cli(
@@ -182,3 +182,17 @@ def test_the_server_is_typed_with_its_port_and_starttls_is_found(driver, profile
     with profile.runtime() as runtime:
         (entry,) = runtime.settings.sources
     assert (entry.host, entry.port, entry.starttls) == (HOST, port, starttls)
+
+
+@pytest.mark.imap
+def test_a_mailbox_and_a_calendar_take_six_answers(driver, tmp_path, monkeypatch):
+    """With nothing to go by: no Hermes, a server's clock and an unknown provider."""
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("hermes_proactive.cli.interview.get_localzone_name", lambda: "Etc/UTC")
+    server = driver.server
+    mailbox = f"{HOST}:{server.plain_port} --user {driver.user} --ca-file {server.ca_file}"
+    calendar = ROOT / "data" / "calendars" / "work.ics"
+    answers = [ME, "Munich", "", mailbox, PASSWORD, str(calendar)]
+    talk = run_cli("setup", input="".join(f"{answer}\n" for answer in answers))
+    assert talk.exit_code == 0, talk.output
+    assert f"Read {ME}." in talk.output and "work.ics.\n" in talk.output
