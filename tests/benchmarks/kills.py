@@ -1,4 +1,4 @@
-"""Random kills across five jobs that run at once. Nothing may be lost or said twice."""
+"""Random kills across five jobs that run at once. Nothing may be lost, said twice or unheard."""
 
 import tempfile
 from pathlib import Path
@@ -9,9 +9,10 @@ from tests.support.chaos import Storm
 def measure(benchmark):
     with tempfile.TemporaryDirectory() as folder:
         storm = Storm(Path(folder), seed=2)
-        lost, twice = storm.rage(kills=benchmark.size(full=500, tiny=5))
-    print(f"{storm.kills} kills, {len(storm.asked)} requests")
-    print(f"{len(lost)} lost, {len(twice)} said twice")
-    print(f"{len(storm.unlucky)} listed but unheard: a message and its follow-up were both killed")
-    benchmark.require("nothing is lost", not lost)
-    benchmark.require("nothing is said twice", not twice)
+        damage = storm.rage(kills=benchmark.size(full=5000, tiny=5))
+    print(f"{storm.kills} kills, {storm.kills_in_mid_send} of them in mid-send")
+    print(f"{len(storm.requests)} requests, {len(storm.reminders)} reminders")
+    print(f"{len(damage.lost)} lost, {len(damage.twice)} said twice, {len(damage.unheard)} unheard")
+    benchmark.require(f"nothing is lost: {damage.lost}", not damage.lost)
+    benchmark.require(f"nothing is said twice: {damage.twice}", not damage.twice)
+    benchmark.require(f"nothing is unheard: {damage.unheard}", not damage.unheard)

@@ -56,6 +56,9 @@ class Decisions:
     def delete_before(self, limit: datetime) -> None:
         self._db.execute("DELETE FROM decisions WHERE at < ?", limit)
 
+    def delete_after(self, limit: datetime) -> None:
+        self._db.execute("DELETE FROM decisions WHERE at > ?", limit)
+
     def _select(self, where: str, *params: Param) -> list[Logged]:
         sql = f"SELECT item, at, reason, until FROM decisions WHERE {where}"
         entries = []

@@ -67,6 +67,18 @@ class Outbox:
                 self._db.execute(sql, posting.id, item_id)
         return posting
 
+    def unmark(self, posting: Posting) -> None:
+        """Store a changed posting, and give its occasions back although it may have left."""
+        self._put(posting)
+        self._db.execute("DELETE FROM marks WHERE message = ?", posting.id)
+
+    def mark_again(self, posting: Posting) -> None:
+        """Use up those of a posting's occasions that no other message has used since."""
+        self._mark(posting, "INSERT OR IGNORE")
+
+    def get(self, message_id: int) -> Posting | None:
+        return self._table.get(message_id)
+
     def in_state(self, state: Outcome) -> list[Posting]:
         return self._table.select(f"state = ? AND {IS_MESSAGE} ORDER BY id", state)
 
@@ -145,10 +157,10 @@ class Outbox:
         return posting is not None and posting.reason != INTERRUPTED
 
     def _mark(self, posting: Posting, insert: str) -> None:
-        sql = f"{insert} INTO marks VALUES (?, ?, ?, ?, ?)"
+        sql = f"{insert} INTO marks SELECT id, ?, ?, ?, ? FROM items WHERE id = ?"
         for entry in posting.message.entries:
             for occasion in entry.beats:
-                self._db.execute(sql, entry.item, occasion, posting.id, posting.state, posting.at)
+                self._db.execute(sql, occasion, posting.id, posting.state, posting.at, entry.item)
 
     def _put(self, posting: Posting) -> None:
         lane = posting.message.lane

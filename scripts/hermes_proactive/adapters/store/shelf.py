@@ -60,6 +60,9 @@ class Shelf(Generic[T]):
         """Delete every value, or those older than `before`."""
         self._table.delete("shelf = ? AND at < ?", self._name, before or float("inf"))
 
+    def clear_after(self, moment: datetime) -> None:
+        self._table.delete("shelf = ? AND at > ?", self._name, moment)
+
     def _row(self, key: str) -> str:
         return self._db.blind(self._name, key)
 

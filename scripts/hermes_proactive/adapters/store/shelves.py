@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from hermes_proactive.adapters.store.database import Database
 from hermes_proactive.adapters.store.shelf import Declaration, Lifetime, One, PerSource, Privacy
+from hermes_proactive.model.clock import ClockLog
 from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.learning import Claim, Habit, Pass, Progress
 from hermes_proactive.model.observations import Gap, Health, Rereading
@@ -84,6 +85,7 @@ class Shelves(Database):
 
     # Upkeep.
     restore_gap = One("gap", Gap, IMPERSONAL, timedelta(days=7))
+    clock_log = One("clock", ClockLog, IMPERSONAL, UNTIL_REMOVED)
     tidied_at = One("tidied", datetime, IMPERSONAL, UNTIL_REMOVED)
 
     def prune_shelves(self, now: datetime, history_limit: datetime) -> None:

@@ -68,7 +68,9 @@ class _Folder:
         self._owner = owner_with_aliases(store, settings)
         self._schedule = Schedule(settings)
         self._history = _StoredHistory(store)
-        self._first_syncs = {health.key: health.first_at for health in store.health.all()}
+        healths = store.health.all()
+        self._first_syncs = {health.key: health.first_at for health in healths}
+        self._last_reads = {health.key: health.read_at for health in healths if health.read_at}
 
     def refold(self, thread: int) -> None:
         store = self._store
@@ -154,14 +156,17 @@ class _Folder:
             found = replace(found, key=stored.key)
             if is_old_news:
                 found = rules.after_rereading(found, stored)
-        elif has_expired(found, self._schedule, self._now):
-            return
+        elif has_expired(found, self._schedule, self._last_read(found.sources)):
+            return  # one that ran out only while we were not reading is still to be heard
         elif is_old_news:
             if rules.was_closed_with_another(loop, items):
                 return
             is_pressing = rules.has_deadline_after(loop, self._now, self._schedule)
             found = replace(found, backlog=not is_pressing)
         record_found(self._store, found, self._now)
+
+    def _last_read(self, sources: Sequence[str]) -> datetime:
+        return min(self._now, *(self._last_reads.get(source, self._now) for source in sources))
 
     def _was_read_by_older_reader(self, loop: Loop, sources: Sequence[str]) -> bool:
         for source in sources:

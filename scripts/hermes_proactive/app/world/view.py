@@ -5,13 +5,15 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.world.calendar import events_after, refresh_calendar_items
-from hermes_proactive.app.world.items import expire, reopen_expired_early
+from hermes_proactive.app.world.clock import follow_clock
+from hermes_proactive.app.world.items import expire
 from hermes_proactive.app.world.sources import stale_sources
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.sources import Source
 from hermes_proactive.model.values import frozen
+from hermes_proactive.rules.gate.expiry import must_stay
 from hermes_proactive.rules.gate.view import Attention, View
 from hermes_proactive.rules.schedule import DAY, Schedule
 from hermes_proactive.rules.situations.events import MergedEvent
@@ -32,20 +34,36 @@ class Present:
 
 def open_items(store: Store, schedule: Schedule, now: datetime) -> list[Item]:
     """What is open now. It only reads, so it lacks what the next `update_items` will find."""
-    return [item for item in store.items.open() if not has_expired(item, schedule, now)]
+    items = store.items.open()
+    run_out = _run_out(store, items, schedule, now)
+    return [item for item in items if item.id not in run_out]
+
+
+def _run_out(
+    store: Store, items: Sequence[Item], schedule: Schedule, now: datetime
+) -> dict[int, Item]:
+    """The items whose time is up and that the owner need not hear of any more, by id."""
+    old = [item for item in items if has_expired(item, schedule, now)]
+    if not old:
+        return {}
+    view = View(items=old, marks=store.outbox.marks(), people=people_in(store, old))
+    return {item.id: item for item in old if not must_stay(item, view, schedule, now)}
 
 
 def update_items(store: Store, schedule: Schedule, now: datetime) -> Present:
     """Store what time and the calendar have done to the items since the last look."""
     with store.transaction():
+        follow_clock(store, schedule, now)
         events = events_after(store, now)
-        reopen_expired_early(store, now)
         items = store.items.open()
         people = people_in(store, items)
         if refresh_calendar_items(store, items, events, people, schedule, now):
             items = store.items.open()
             people = people_in(store, items)
-        items = expire(store, items, schedule, now)
+        run_out = _run_out(store, items, schedule, now)
+        for item in run_out.values():
+            expire(store, item, now)
+        items = [item for item in items if item.id not in run_out]
     return Present(now=now, items=items, events=events, people=people)
 
 

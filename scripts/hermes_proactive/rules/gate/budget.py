@@ -55,5 +55,5 @@ class Budget:
         return [
             posting.at
             for posting in self._recent
-            if posting.message.lane == lane and posting.message.counted
+            if posting.message.lane == lane and posting.message.counted and not posting.mistimed
         ]

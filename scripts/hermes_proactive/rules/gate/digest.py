@@ -10,7 +10,7 @@ from hermes_proactive.model.outbox import Lane
 from hermes_proactive.rules.gate.planner import Planner, Ready
 from hermes_proactive.rules.gate.standing import days_ahead
 from hermes_proactive.rules.gate.view import View
-from hermes_proactive.rules.schedule import DAY
+from hermes_proactive.rules.schedule import DAY, minutes
 
 
 class _Queue(IntEnum):
@@ -53,9 +53,20 @@ def carried_over(view: View) -> tuple[int, ...]:
 
 
 def _is_decided(planner: Planner) -> bool:
-    if planner.view.mode.empty_digest == planner.today:
+    if planner.view.mode.empty_digest == planner.today and not _was_blind(planner):
         return True
     return planner.budget.hold(Lane.DIGEST, per_day=1) is not None
+
+
+def _was_blind(planner: Planner) -> bool:
+    """Whether mail that belonged in today's digest could be read only after its time."""
+    opens = planner.schedule.digest_time(planner.today)
+    long_before = opens - minutes(planner.settings.holds.stale_minutes)
+    for ready in planner.in_lane(Lane.DIGEST):
+        item = ready.item
+        if item.last_at and item.found_at and item.last_at < long_before and item.found_at > opens:
+            return True
+    return False
 
 
 def _fit_for_digest(candidates: Sequence[Ready]) -> list[Ready]:

@@ -60,6 +60,20 @@ def rest(view: View, schedule: Schedule, now: datetime) -> Decision | None:
     return None
 
 
+def cannot_sleep_on(
+    item: Item, nudge: Mention, rest: Decision, schedule: Schedule, now: datetime
+) -> bool:
+    """Whether a last call can wait no longer for an owner who may well be up.
+
+    The sleep mark lasts until noon unless something shows them awake, and often nothing can.
+    """
+    if rest.reason != Reason.ASLEEP or schedule.quiet_until(now):
+        return False
+    if item.due is None or nudge.deadline is None:
+        return False
+    return now >= nudge.deadline - minutes(schedule.settings.holds.last_useful_minutes)
+
+
 def bad_moment(
     item: Item,
     nudge: Mention,

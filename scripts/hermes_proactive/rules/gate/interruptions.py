@@ -1,12 +1,14 @@
 """The lanes that speak at any time of day: urgent changes, reminders, notices and nudges."""
 
 from hermes_proactive.model.decisions import Decision
+from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Timing
 from hermes_proactive.model.outbox import Lane
 from hermes_proactive.rules.gate import holds
 from hermes_proactive.rules.gate.planner import Planner, Ready
 from hermes_proactive.rules.gate.standing import digest_only
 from hermes_proactive.rules.schedule import minutes
+from hermes_proactive.rules.situations.mentions import Mention
 
 # A reminder this late is part of catching up, and shares the message that does it.
 LATE = minutes(5)
@@ -46,7 +48,6 @@ def say_notices(planner: Planner) -> None:
 def say_nudges(planner: Planner) -> None:
     """Say one nudge if any item is free to go. The held ones then go too, in the same message."""
     view = planner.view
-    lane_closed = _why_no_nudges(planner)
     candidates = []
     one_is_free = False
     for ready in planner.ready:
@@ -65,7 +66,7 @@ def say_nudges(planner: Planner) -> None:
             continue
 
         candidates.append(ready)
-        wait = lane_closed or holds.bad_moment(item, nudge, view, planner.schedule, planner.now)
+        wait = _why_not_now(planner, item, nudge)
         if wait:
             planner.hold([ready], wait)
         else:
@@ -74,14 +75,17 @@ def say_nudges(planner: Planner) -> None:
         planner.say(Lane.NUDGE, candidates)
 
 
-def _why_no_nudges(planner: Planner) -> Decision | None:
-    if planner.rest:
-        return planner.rest
-    return planner.budget.hold(
+def _why_not_now(planner: Planner, item: Item, nudge: Mention) -> Decision | None:
+    schedule = planner.schedule
+    rest = planner.rest
+    if rest and not holds.cannot_sleep_on(item, nudge, rest, schedule, planner.now):
+        return rest
+    spent = planner.budget.hold(
         Lane.NUDGE,
         per_day=planner.settings.nudges_per_day,
         gap_minutes=planner.settings.nudge_gap_minutes,
     )
+    return spent or holds.bad_moment(item, nudge, planner.view, schedule, planner.now)
 
 
 def _is_reminder(ready: Ready) -> bool:

@@ -69,7 +69,7 @@ def mentions_left(
     case = _Case(item, person, said, schedule)
 
     timing = _TIMINGS[item.kind.traits.timing]
-    mentions = list(_after_a_lost_message(item, marks))
+    mentions = list(_after_a_lost_message(item, marks, schedule))
     if not (said and is_doubtful(item, person)):
         mentions += timing(case)
     earliest = min(case.found, now)
@@ -115,14 +115,21 @@ def _with_snooze(mentions: Sequence[Mention], snooze: Snooze) -> list[Mention]:
     return result
 
 
-def _after_a_lost_message(item: Item, marks: Sequence[Mark]) -> Iterator[Mention]:
-    """The next digest repeats what may not have arrived. The repetition is never repeated."""
-    if item.kind.traits.timing == Timing.AS_SMALL_TALK:
+def _after_a_lost_message(
+    item: Item, marks: Sequence[Mark], schedule: Schedule
+) -> Iterator[Mention]:
+    """The next digest repeats what may not have arrived, until a repetition is known to have.
+
+    A chat that confirms nothing may be delivering everything, so it gets further ones days apart.
+    """
+    lost = [mark for mark in marks if mark.unknown]
+    if not lost or item.kind.traits.timing == Timing.AS_SMALL_TALK:
         return
-    lost = [mark.at for mark in marks if mark.unknown and not is_unsure(mark.beat)]
-    if lost:
-        latest = max(lost)
-        yield Mention(_named(UNSURE, latest), Lane.DIGEST, latest)
+    latest = max(mark.at for mark in lost)
+    ready = latest
+    if all(is_unsure(mark.beat) and mark.channel_in_doubt for mark in lost if mark.at == latest):
+        ready = schedule.at(schedule.day(latest) + DAY * schedule.settings.timing.again_days)
+    yield Mention(_named(UNSURE, latest), Lane.DIGEST, ready)
 
 
 def _in_two_digests(case: _Case, name: str, day: date) -> Iterator[Mention]:
@@ -291,6 +298,10 @@ def _ahead_and_on_the_day(case: _Case) -> Iterator[Mention]:
     yield Mention("today", Lane.DIGEST, schedule.at(day), until=schedule.at(day + DAY))
 
 
+def _as_notice(case: _Case) -> Iterator[Mention]:
+    yield Mention(ONCE, Lane.NOTICE, case.found)
+
+
 _TimingRule = Callable[[_Case], Iterator[Mention]]
 
 
@@ -312,7 +323,7 @@ _TIMINGS: Mapping[Timing, _TimingRule] = {
     Timing.BEFORE_MEETING: _before_meeting,
     Timing.AHEAD_AND_ON_THE_DAY: _ahead_and_on_the_day,
     Timing.AT_ITS_TIME: _once_in(Lane.NUDGE),
-    Timing.AS_NOTICE: _once_in(Lane.NOTICE),
+    Timing.AS_NOTICE: _as_notice,
     Timing.IN_NEXT_DIGEST: _once_in(Lane.DIGEST),
     Timing.AS_SMALL_TALK: _once_in(Lane.COMPANION),
 }

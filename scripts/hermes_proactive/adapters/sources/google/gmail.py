@@ -171,7 +171,8 @@ class Mailbox:
         backfill_days = settings.reading.backfill_days
         kept_days = max(backfill_days, settings.retention.mail_days, LEAST_DAYS_KEPT)
         since: int = min(self._cursor.get("since", self._now), self._now - backfill_days * DAY)
-        return max(since, self._now - kept_days * DAY)
+        # Two days a listing at most, so that a clock a year ahead does not declare all mail gone.
+        return max(since, min(self._now - kept_days * DAY, since + 2 * DAY))
 
     def _labelled_bulk(self, query: str) -> set[str]:
         """The mails that Gmail files as bulk, outside the threads in which the owner wrote."""

@@ -152,6 +152,10 @@ class _Pass:
 
 def _oldest_day(cursor: Cursor, today: date, days: int) -> date:
     since = today - timedelta(days)
-    if "since" in cursor:
-        since = min(since, date.fromordinal(cursor["since"]))
-    return max(since, today - timedelta(max(days, LEAST_DAYS_KEPT)))
+    if "since" not in cursor:
+        return since
+    before = date.fromordinal(cursor["since"])
+    oldest_kept = today - timedelta(max(days, LEAST_DAYS_KEPT))
+    # A day a pass at most, so that a clock that is a year ahead does not declare all mail gone.
+    oldest_kept = min(oldest_kept, before + timedelta(1))
+    return max(min(since, before), oldest_kept)
