@@ -194,7 +194,7 @@ def test_opening_a_profile_and_listing_its_items_writes_nothing(profile):
         store = runtime.store
         assert runtime.settings.nudges_per_day == 1
         assert len(open_items(store, runtime.schedule, profile.now)) == 1
-        assert open_items(store, runtime.schedule, profile.now + 90 * DAY) == []
+        assert len(open_items(store, runtime.schedule, profile.now + 90 * DAY)) == 1  # unheard
         assert len(store.items.open()) == 1
         assert store.last_good_settings.get().nudges_per_day != 1
 
