@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from hermes_proactive.model.learning import MonthDay
+from hermes_proactive.model.repeats import Repeat
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +27,9 @@ class Reminder:
     """Something to tell the owner at a set time."""
 
     text: str
-    at: datetime
+    at: datetime  # of a series, its current turn
+    timed: bool = True  # if not, it is for the next digest, and `at` is when that was expected
+    repeat: Repeat | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

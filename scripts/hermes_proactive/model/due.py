@@ -35,3 +35,4 @@ class When:
     due: Due
     start: int
     end: int
+    dayless: bool = False  # only a time of day was named

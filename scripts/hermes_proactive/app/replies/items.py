@@ -12,12 +12,16 @@ from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.outbox import Lane
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.replies import Answer, Request
+from hermes_proactive.rules.reminders.turns import with_turn_ended
 from hermes_proactive.rules.schedule import DAY
 
 
 def done(turn: Turn, request: Request, item: Item) -> Answer:
     if not item.is_open:
         return _already_closed(turn, item)
+    if item.reminder and item.reminder.repeat:
+        ended = turn.save(request, with_turn_ended(item, turn.schedule, turn.now))
+        return tell(turn.runtime, "turn_done", ended, number=item.number)
     settled = item.closed(ItemState.SETTLED, request.actor, turn.now)
     return tell(turn.runtime, "done", turn.save(request, settled))
 

@@ -7,8 +7,8 @@ from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.due import When
 from hermes_proactive.model.items import Actor, Item
 from hermes_proactive.model.replies import Change, Request
-from hermes_proactive.rules.reading.dates import find_when
 from hermes_proactive.rules.schedule import Schedule
+from hermes_proactive.rules.typed_times import typed_when
 
 UNDO_DEPTH = 10  # messages
 
@@ -67,7 +67,7 @@ class Turn:
 
     def find_when(self, text: str) -> When | None:
         """The time that a typed text names, if any."""
-        return find_when(text, self.now, self.runtime.owner)
+        return typed_when(text, self.schedule, self.runtime.owner, self.now)
 
     def last_revision(self, item: Item) -> int:
         """The id of the item's newest revision; 0 if it has never been stored."""

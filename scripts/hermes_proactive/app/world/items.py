@@ -5,7 +5,10 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.model.items import Actor, Item, ItemState
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.steps import Step
+from hermes_proactive.rules.reminders.turns import at_current_turn
+from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations.lifecycle import merge
 
 
@@ -27,6 +30,14 @@ def settle(store: Store, item: Item | None, step: Step, now: datetime) -> None:
     if item and item.is_open:
         settled = replace(item, step=step).closed(ItemState.SETTLED, Actor.SOURCE, now)
         store.items.save(settled, Actor.SOURCE, step, now)
+
+
+def turn_reminders(store: Store, schedule: Schedule, now: datetime) -> None:
+    """Move each repeating reminder to its current turn."""
+    for item in store.items.open(Kind.REMINDER):
+        turned = at_current_turn(item, schedule, now)
+        if turned != item:
+            store.items.save(turned, Actor.DREAM, "turn", now)
 
 
 def expire(store: Store, item: Item, now: datetime) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.world.calendar import events_after, refresh_calendar_items
 from hermes_proactive.app.world.clock import follow_clock
-from hermes_proactive.app.world.items import expire
+from hermes_proactive.app.world.items import expire, turn_reminders
 from hermes_proactive.app.world.sources import stale_sources
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Outcome
@@ -55,6 +55,7 @@ def update_items(store: Store, schedule: Schedule, now: datetime) -> Present:
     with store.transaction():
         follow_clock(store, schedule, now)
         events = events_after(store, now)
+        turn_reminders(store, schedule, now)
         items = store.items.open()
         people = people_in(store, items)
         if refresh_calendar_items(store, items, events, people, schedule, now):

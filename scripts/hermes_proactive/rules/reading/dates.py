@@ -61,12 +61,19 @@ def find_when(text: str, now: datetime, owner: Owner) -> When | None:
 
     bare_hour = _BARE_HOUR.fullmatch(text, best.end)
     if best.due.at or not bare_hour:
-        return When(due=best.due, start=best.start, end=best.end)
+        return When(due=best.due, start=best.start, end=best.end, dayless=best.dayless)
 
     at = _at_bare_hour(best.due.day, int(bare_hour[1]), setting)
     if at <= now:
         return None
     return When(due=Due(best.due.day, at), start=best.start, end=len(text))
+
+
+def names_a_time(text: str, now: datetime, owner: Owner) -> bool:
+    """Whether the owner typed a time at all, even one that is past or impossible."""
+    setting = Setting.of_typing(now, owner)
+    text = plain(text[:_MAX_TEXT])
+    return any(mentions(text, code, setting) for code in _likely_languages(text, setting))
 
 
 def _at_bare_hour(day: date, hour: int, setting: Setting) -> datetime:

@@ -25,6 +25,8 @@ def expiry(item: Item, schedule: Schedule) -> datetime | None:
 
 def _expiry_unsnoozed(item: Item, schedule: Schedule) -> datetime | None:
     timing = schedule.settings.timing
+    if item.reminder and item.reminder.repeat:
+        return None
     rule = item.kind.traits.expiry
     if rule == Expiry.AFTER_SILENCE and item.expires_at is None:
         last_day = schedule.working_days_from(_silent_since(item, schedule), timing.expiry_days)

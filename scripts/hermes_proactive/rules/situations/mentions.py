@@ -15,6 +15,7 @@ from hermes_proactive.model.outbox import Lane, Mark
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.steps import Step
 from hermes_proactive.model.values import frozen
+from hermes_proactive.rules.reminders.turns import turn_after
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
 from hermes_proactive.rules.situations.confidence import is_doubtful
 
@@ -302,6 +303,26 @@ def _as_notice(case: _Case) -> Iterator[Mention]:
     yield Mention(ONCE, Lane.NOTICE, case.found)
 
 
+def _at_its_time(case: _Case) -> Iterator[Mention]:
+    """A series has a mention for its current turn and its next, each named by its day."""
+    schedule = case.schedule
+    reminder = case.item.reminder
+    if reminder and reminder.repeat:
+        for turn in (reminder.at, turn_after(reminder.repeat, reminder.at, schedule)):
+            yield Mention(f"turn:{schedule.day(turn)}", Lane.NUDGE, turn)
+    elif reminder and not reminder.timed:
+        yield Mention(ONCE, Lane.DIGEST, case.found)
+    else:
+        yield Mention(_named_by_move(case.item), Lane.NUDGE, case.start)
+
+
+def _named_by_move(reminder: Item) -> str:
+    """A reminder that the owner has moved is said again at its new time."""
+    if reminder.raised_at:
+        return _named("moved", reminder.raised_at)
+    return ONCE
+
+
 _TimingRule = Callable[[_Case], Iterator[Mention]]
 
 
@@ -322,7 +343,7 @@ _TIMINGS: Mapping[Timing, _TimingRule] = {
     Timing.ON_CHANGE: _on_change,
     Timing.BEFORE_MEETING: _before_meeting,
     Timing.AHEAD_AND_ON_THE_DAY: _ahead_and_on_the_day,
-    Timing.AT_ITS_TIME: _once_in(Lane.NUDGE),
+    Timing.AT_ITS_TIME: _at_its_time,
     Timing.AS_NOTICE: _as_notice,
     Timing.IN_NEXT_DIGEST: _once_in(Lane.DIGEST),
     Timing.AS_SMALL_TALK: _once_in(Lane.COMPANION),

@@ -10,7 +10,7 @@ from hermes_proactive.rules.schedule import minutes
 from hermes_proactive.rules.situations.confidence import is_doubtful
 from hermes_proactive.rules.wording.item_facts import facts_of, step_of, was_of
 from hermes_proactive.rules.wording.names import short_name
-from hermes_proactive.rules.wording.neutral import Worded
+from hermes_proactive.rules.wording.neutral import Worded, as_typed
 from hermes_proactive.rules.wording.shown import Shown
 from hermes_proactive.rules.wording.voice import Voice
 
@@ -28,6 +28,8 @@ def show(voice: Voice, item: Item, person: Person | None, *, unsure: bool = Fals
     if stranger:
         title = ""
         quote = ""
+    if item.reminder and item.by_owner:
+        title = as_typed(item.reminder.text)
 
     deadline = None
     if item.due:
@@ -56,6 +58,7 @@ def show(voice: Voice, item: Item, person: Person | None, *, unsure: bool = Fals
         opened=opened,
         start=item.happens_at,
         was=was_of(item),
+        reminder=item.reminder,
         link=Worded(item.link),
         facts=facts_of(item),
     )

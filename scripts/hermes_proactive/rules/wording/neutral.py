@@ -11,6 +11,8 @@ LONGEST = 400  # characters of one value; nothing that we word needs more
 
 # Control characters, those that hide or reorder text, and halves of surrogate pairs.
 _INVISIBLE_CATEGORIES = ("Cc", "Cf", "Cs")
+# Those of them that only shape or order the characters beside them.
+_SPELLS = re.compile(r"[\u200c-\u200f\U000e0020-\U000e007f]")
 
 # "https://a.example/x", "www.a.example", "mailto:a@b.example", "tel:123"
 _URL = re.compile(r"\b(?:[a-z][a-z0-9+.-]{1,20}://|www\.|mailto:|tel:)\S*", re.IGNORECASE)
@@ -51,6 +53,17 @@ def visible(text: str) -> str:
     """The text as one line, without control characters or those that hide or reorder text."""
     kept = "".join(filter(_is_visible, text))
     return " ".join(kept.split())
+
+
+def one_line(text: str) -> str:
+    """Like `visible`, but keeps the joiners that emoji and some scripts are spelled with."""
+    kept = [character for character in text if _is_visible(character) or _SPELLS.match(character)]
+    return " ".join("".join(kept).split())
+
+
+def as_typed(text: str) -> Worded:
+    """The owner's own words, with their links and signs, less only what Hermes would act on."""
+    return Worded(disarm(one_line(text)))
 
 
 def disarm(text: str) -> str:

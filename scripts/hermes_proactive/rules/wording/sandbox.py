@@ -6,13 +6,22 @@ from functools import cache
 from jinja2 import StrictUndefined, Undefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from hermes_proactive.rules.wording.neutral import Worded, disarm, neutral, shorten, visible
+from hermes_proactive.rules.wording.neutral import (
+    Worded,
+    disarm,
+    neutral,
+    one_line,
+    shorten,
+    visible,
+)
 
 SHORT = 60  # characters of a title in a line
 
 
 def short(text: object, length: int = SHORT) -> str:
     """The `short` filter: one line of at most `length` characters."""
+    if isinstance(text, Worded):
+        return Worded(shorten(one_line(text), length))
     return shorten(visible(str(text)), length)
 
 

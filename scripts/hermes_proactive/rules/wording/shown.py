@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.rules.wording.neutral import Worded
@@ -33,6 +34,7 @@ class Shown:
     opened: datetime  # for what the owner waits for, when it was last raised
     start: datetime | None
     was: datetime | None
+    reminder: Reminder | None
     link: Worded
     facts: Mapping[str, str]
     action: str = ""  # the verb that proposes a write, if its account can make one

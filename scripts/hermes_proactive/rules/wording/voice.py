@@ -8,7 +8,16 @@ from hermes_proactive.model.due import Due
 from hermes_proactive.model.log import log
 from hermes_proactive.model.platforms import SLASH_COMMAND, platform_of
 from hermes_proactive.rules.schedule import Schedule
-from hermes_proactive.rules.wording.choices import actions, chat, dream, items, messages, time, why
+from hermes_proactive.rules.wording.choices import (
+    actions,
+    chat,
+    dream,
+    items,
+    messages,
+    reminders,
+    time,
+    why,
+)
 from hermes_proactive.rules.wording.choices.phrase import Phrase
 from hermes_proactive.rules.wording.neutral import Worded, disarm
 from hermes_proactive.rules.wording.phrases import Phrases, shipped
@@ -20,6 +29,7 @@ CHOICES = {
     **dream.CHOICES,
     **items.CHOICES,
     **messages.CHOICES,
+    **reminders.CHOICES,
     **time.CHOICES,
     **why.CHOICES,
 }

@@ -94,12 +94,6 @@ def _occasion(phrase: Phrase) -> str:
     return phrase.variant("soon")
 
 
-def _reminder(phrase: Phrase) -> str:
-    if phrase.item.just_now:
-        return phrase.variant("now")
-    return phrase.variant("other_time")
-
-
 def _source_down(phrase: Phrase) -> str:
     if phrase.item.days_ahead == 0:
         return phrase.variant("today")
@@ -122,6 +116,5 @@ CHOICES: Choices = {
     "items.invite": _invite,
     "items.meeting_changed": _meeting_changed,
     "items.occasion": _occasion,
-    "items.reminder": _reminder,
     "notices.source_down": _source_down,
 }
