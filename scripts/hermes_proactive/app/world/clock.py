@@ -124,6 +124,8 @@ def _rewind_messages(
     outbox = store.outbox
     gone_out = []
     for posting in outbox.since(now + clock.PRECISION):
+        if posting.mistimed:  # it has its true time already
+            continue
         if posting.state == Outcome.QUEUED:
             outbox.advance(replace(posting, at=now), Outcome.WITHDRAWN)
             continue
