@@ -213,7 +213,7 @@ def test_a_locked_store_is_told_only_when_it_lasts(home):
     tick(home)
     tick(home)
     assert not lines(home, "sent")
-    os.utime(home.run / "broken-sync", (time.time() - launcher.LOCKED_SECONDS - 1,) * 2)
+    os.utime(home.run / "broken-sync", (time.time() - launcher.PASSING_SECONDS - 1,) * 2)
     tick(home)
     tick(home)
     assert len(lines(home, "sent")) == 1
@@ -254,3 +254,38 @@ def test_a_removed_skill_pauses_the_jobs_and_says_so_once_until_it_is_back(home)
     tick(home)
     assert (lines(home, "ran"), lines(home, "updates")) == (["sync", "sync"], ["tried"])
     assert not (home.run / "told-removed").exists()
+
+
+@pytest.mark.parametrize("read_only", ["proactive", ""])
+def test_a_folder_that_cannot_be_written_is_told_once(home, tmp_path, monkeypatch, read_only):
+    def refusing(real):
+        def refuse(path, *rest):
+            if str(path).startswith(f"{home.root / read_only}/"):
+                raise OSError(errno.EROFS, "Read-only file system")
+            return real(path, *rest)
+
+        return refuse
+
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr(launcher, "keep_to_standard_library", lambda: None)
+    (home.root / "fault-sync").write_text(CRASH)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", refusing(os.open))
+        patch.setattr(os, "rename", refusing(os.rename))
+        for _ in range(2):
+            assert launcher.tick("sync", str(home.root)) == 1
+    assert len(lines(home, "sent")) == 1
+    (home.root / "fault-sync").unlink()
+    assert tick(home).returncode == 0
+    assert not launcher.marked_at(str(home.state), "told-broken")
+
+
+def test_a_job_that_hangs_is_ended_and_told_when_that_lasts(home, monkeypatch, capfd):
+    monkeypatch.setattr(launcher, "keep_to_standard_library", lambda: None)
+    monkeypatch.setattr(launcher, "JOB_TIMEOUT", 0.2)
+    (home.root / "fault-sync").write_text("import time; time.sleep(60)")
+    assert launcher.tick("sync", str(home.root)) == 1
+    assert ("timed_out" in capfd.readouterr().err, lines(home, "sent")) == (True, [])
+    os.utime(home.run / "broken-sync", (1, 1))
+    launcher.tick("sync", str(home.root))
+    assert len(lines(home, "sent")) == 1

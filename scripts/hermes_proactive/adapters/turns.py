@@ -5,7 +5,7 @@ a store transaction, so that a change and a pass cannot cross.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +46,23 @@ class Turns:
             yield True
         finally:
             lock.release()
+
+    @contextmanager
+    def source_lock(self, key: str) -> Iterator[bool]:
+        """Yields whether one source may be read now. The lock `sync` is held only on the way in."""
+        with ExitStack() as locks:
+            with self.lock("sync") as is_open:
+                held = is_open and locks.enter_context(self.lock(f"source-{key}"))
+            yield held
+
+    @contextmanager
+    def all_sources_lock(self, wait_seconds: float) -> Iterator[bool]:
+        """Yields whether no source is being read any more. If so, none can begin."""
+        with ExitStack() as locks:
+            held = locks.enter_context(self.lock("sync", wait_seconds))
+            for path in self._home.run.glob("source-*.lock"):
+                held = held and locks.enter_context(self.lock(path.stem, wait_seconds))
+            yield held
 
     def config_stamp(self) -> int:
         """A number that changes whenever `config.json` does."""

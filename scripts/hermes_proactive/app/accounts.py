@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.adapters.providers import name_of, release, sources_of
+from hermes_proactive.app.care.hold import jobs_held, sources_held
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.removal import remove_source
 from hermes_proactive.model.errors import Problem
@@ -13,8 +14,6 @@ from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.sources import CalendarUrlSource, ImapSource, SourceSettings
 from hermes_proactive.model.sources import REFUSED_LOGIN, Source
-
-SYNC_WAIT_SECONDS = 90
 
 
 def find(settings: Settings, name: str) -> list[SourceSettings]:
@@ -44,7 +43,7 @@ def link_with_secret(
     runtime: Runtime, entry: ImapSource | CalendarUrlSource, secret: str, secrets: Secrets
 ) -> Source:
     """Link an entry with its password or private address, and end any wait after a refusal."""
-    with runtime.turns.lock("sync", SYNC_WAIT_SECONDS):
+    with sources_held(runtime.turns):
         secrets.set(entry.secret_name, secret)
         link(runtime, entry)
         (source,) = _sources(runtime, entry, secrets)
@@ -61,9 +60,7 @@ def unlink(runtime: Runtime, entry: SourceSettings, secrets: Secrets) -> str:
     Returns what the owner should know about the login.
     """
     others = [other for other in runtime.settings.sources if other != entry]
-    with runtime.turns.lock("sync", SYNC_WAIT_SECONDS) as held:
-        if not held:
-            raise Problem("sync_running-disconnect")
+    with jobs_held(runtime.home):
         sources = _sources(runtime, entry, secrets)
         now = runtime.clock()
         with runtime.changing():

@@ -3,7 +3,8 @@
 It runs in Hermes's Python and must work when our code, venv or store is broken, so it stands alone.
 An idle tick loads only what Python has loaded already: every other import is inside a function.
 
-It remembers through marks, which are empty files in the profile's `proactive/run`:
+It remembers through marks, which are empty files in the profile's `proactive/run` or, while
+that cannot be written, in the profile's own folder or the temporary one:
 
     broken-JOB     that job's last run failed
     told-broken    the owner has been told that a job cannot run
@@ -22,6 +23,7 @@ if code not in sys.path:
     sys.path.insert(0, code)
 runpy.run_module("hermes_proactive.jobs", run_name="__main__")
 """
+JOBS = ("snapshot", "sync", "gate", "deliver", "dream")
 NOT_SET_UP = "hermes-proactive is not set up in this profile. Run its setup command."
 
 # Exit statuses.
@@ -33,7 +35,10 @@ NEVER_STARTED = (2, 126, NOT_FOUND)
 
 # Seconds.
 LONGEST_SLEEP = 900  # a wake-up time that is further off is not believed
-LOCKED_SECONDS = 600  # a store that is held for less than this is only busy
+PASSING_SECONDS = 600  # for which a locked store, or a job that ran out of time, is no news
+# A job ends itself, with its children, a little sooner. These are for one that cannot.
+JOB_TIMEOUT = 330
+DREAM_TIMEOUT = 930
 SKILL_SWAP_SECONDS = 2  # for how long a Hub update may take the skill's folder away
 UPDATE_RETRY_SECONDS = 3600
 UPDATE_TIMEOUT = 1200
@@ -94,8 +99,11 @@ def keep_to_standard_library() -> None:
 
 def run_job(job: str, command: list[str], state: str, notice: Notice) -> int:
     """Run the job, and tell the owner once if it cannot run."""
-    status, _, errors = call(command)
+    timeout = DREAM_TIMEOUT if job == "dream" else JOB_TIMEOUT
+    status, _, errors = call(command, None, timeout)
     problem = ""
+    if status == TIMED_OUT:
+        problem = "timed_out"
     if status == UNUSABLE:
         problem = errors.strip().rpartition("\n")[2]
     if status in STOPPED or problem == "foreign_store":
@@ -109,8 +117,9 @@ def run_job(job: str, command: list[str], state: str, notice: Notice) -> int:
         problem = f"exit {status}"
     print(f"proactive-{job} failed: {problem}", file=sys.stderr)
     mark(state, f"broken-{job}")
-    failing_since = os.stat(f"{state}/run/broken-{job}").st_mtime
-    if problem != "store_locked" or time.time() - failing_since > LOCKED_SECONDS:
+    failing_since = marked_at(state, f"broken-{job}") or 0
+    may_pass = problem in ("store_locked", "timed_out")
+    if not may_pass or time.time() - failing_since > PASSING_SECONDS:
         tell_once(state, notice, "broken")
     return 1
 
@@ -119,38 +128,41 @@ def note_success(job: str, state: str) -> None:
     """The owner may be told again only when every job that failed has since succeeded."""
     if not unmark(state, f"broken-{job}"):
         return
-    marks = os.listdir(f"{state}/run")
-    if not any(name.startswith("broken-") for name in marks):
+    if not any(marked_at(state, f"broken-{other}") for other in JOBS):
         unmark(state, "told-broken")
 
 
-def call(
-    command: list[str], text: str | None = None, timeout: float | None = None
-) -> tuple[int, str, str]:
+def call(command: list[str], text: str | None, timeout: float) -> tuple[int, str, str]:
     """Run a program, and return its exit status, its output and its errors.
 
-    Without `text` for its standard input, it prints to our own output, as the console channel must.
+    Without `text` for its standard input it is a job, which prints to our own output, as the
+    console channel must. Any other gets a process group, so that its children end with it.
     """
+    import signal
     import subprocess
 
-    output = subprocess.PIPE
-    if text is None:
-        output = sys.stdout.fileno()
+    is_job = text is None
     try:
-        done = subprocess.run(
+        process = subprocess.Popen(
             command,
-            input=(text or "").encode(),
-            stdout=output,
+            stdin=subprocess.PIPE,
+            stdout=sys.stdout.fileno() if is_job else subprocess.PIPE,
             stderr=subprocess.PIPE,
-            timeout=timeout,
+            start_new_session=not is_job,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except OSError:
         return NOT_FOUND, "", ""
+    try:
+        printed, errors = process.communicate((text or "").encode(), timeout)
     except subprocess.TimeoutExpired:
+        if not is_job and sys.platform != "win32":
+            os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.wait()
         return TIMED_OUT, "", ""
-    printed = done.stdout or b""
-    return done.returncode, printed.decode(errors="replace"), done.stderr.decode(errors="replace")
+    printed = printed or b""
+    return process.returncode, printed.decode(errors="replace"), errors.decode(errors="replace")
 
 
 # Following the Skills Hub
@@ -159,7 +171,7 @@ def call(
 def run_hub_job(job: str, command: list[str], state: str, notice: Notice, skill: str) -> int:
     """Run the job while the skill is installed, and let the sync job pick up an update."""
     cli = find_hub_cli(skill, state)
-    if cli is None and not os.path.exists(f"{state}/run/told-removed"):
+    if cli is None and not marked_at(state, "told-removed"):
         time.sleep(SKILL_SWAP_SECONDS)
         cli = find_hub_cli(skill, state)
     if cli is None:
@@ -287,28 +299,72 @@ def is_quiet(notice: Notice) -> bool:
     return now >= start or now < end
 
 
+# Marks
+
+
+def mark_paths(state: str, name: str) -> list[str]:
+    """Where a mark belongs, and then where it goes if that cannot be written."""
+    import zlib
+
+    temporary = os.getenv("TMPDIR") or os.getenv("TEMP") or "/tmp"
+    profile = zlib.crc32(os.fsencode(state))
+    return [
+        f"{state}/run/{name}",
+        f"{os.path.dirname(state)}/.proactive-{name}",
+        f"{temporary}/hermes-proactive-{profile:x}-{name}",
+    ]
+
+
+def mark_files(state: str, name: str) -> list[str]:
+    """The files of a mark that is set. Another user's file in the temporary folder is none."""
+    *private, shared = mark_paths(state, name)
+    files = [path for path in private if os.path.exists(path)]
+    if os.path.isfile(shared) and os.lstat(shared).st_uid == os.stat(state).st_uid:
+        files.append(shared)
+    return files
+
+
+def marked_at(state: str, name: str) -> float | None:
+    """When a mark was set, if it is."""
+    return min(map(os.path.getmtime, mark_files(state, name)), default=None)
+
+
 def mark(state: str, name: str) -> bool:
-    """Set a mark. False if it was set already."""
-    path = f"{state}/run/{name}"
-    os.makedirs(f"{state}/run", mode=0o700, exist_ok=True)
+    """Set a mark. False if it was set already, or can be kept nowhere."""
+    if marked_at(state, name):
+        return False
+    for path in mark_paths(state, name):
+        try:
+            return create_mark(path)
+        except OSError:
+            continue
+    return False
+
+
+def create_mark(path: str) -> bool:
+    """False if another job was first."""
+    folder, name = os.path.split(path)
+    os.makedirs(folder, mode=0o700, exist_ok=True)
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
         return False
     except OSError:
         # A full disk has no room for a new file, but lets set-up's spare one be renamed.
-        os.rename(f"{state}/run/spare-{name}", path)
+        os.rename(f"{folder}/spare-{name}", path)
         os.utime(path)
     return True
 
 
 def unmark(state: str, name: str) -> bool:
-    """Clear a mark, and keep its file as the spare. False if it was not set."""
-    try:
-        os.replace(f"{state}/run/{name}", f"{state}/run/spare-{name}")
-    except FileNotFoundError:
-        return False
-    return True
+    """Clear a mark, and keep its usual file as the spare. False if it was not set."""
+    files = mark_files(state, name)
+    for path in files:
+        if path == f"{state}/run/{name}":
+            os.replace(path, f"{state}/run/spare-{name}")
+        else:
+            os.remove(path)
+    return bool(files)
 
 
 # Finding the profile

@@ -12,7 +12,7 @@ from hermes_proactive.adapters.host import plugin
 from hermes_proactive.adapters.host.channel import REFUSALS
 from hermes_proactive.adapters.host.facts import Facts, read_facts, write_facts
 from hermes_proactive.adapters.host.hermes import SUBCOMMAND, Hermes
-from hermes_proactive.install import jobs, releases
+from hermes_proactive.install import jobs, launcher, releases
 from hermes_proactive.install.command import USUAL_NAME, write_command
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
@@ -97,7 +97,7 @@ def _reset_marks(home: Home) -> None:
     marks = ["told-broken", "told-removed"]
     marks += [f"broken-{job}" for job in jobs.JOBS]
     for mark in marks:
-        (home.run / mark).unlink(missing_ok=True)
+        launcher.unmark(str(home.state), mark)
         (home.run / f"spare-{mark}").touch(mode=0o600)
 
 

@@ -7,6 +7,7 @@ is imported only when it runs, so that a job does not pay for the libraries of t
 import importlib
 import sys
 
+from hermes_proactive.adapters.deadlines import ending_after
 from hermes_proactive.adapters.log_file import start_log
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
@@ -22,6 +23,10 @@ FOLLOWED_BY = {
     "deliver": (),
 }
 JOBS = tuple(FOLLOWED_BY)
+
+# After this long a job is ended, with all that it has started.
+JOB_SECONDS = 300
+DREAM_SECONDS = 900
 
 # Exit codes, which the launchers read.
 CRASHED = 1
@@ -46,8 +51,9 @@ def main(job: str) -> int:
     """
     from hermes_proactive.wiring import open_runtime
 
+    seconds = DREAM_SECONDS if job == "dream" else JOB_SECONDS
     try:
-        with open_runtime(Home.current()) as runtime:
+        with ending_after(seconds), open_runtime(Home.current()) as runtime:
             start_log(runtime.home)
             run_job(runtime, job)
             (runtime.home.run / f"ran-{job}").touch(mode=0o600)

@@ -77,7 +77,8 @@ class Source:
 
     `pull` yields what changed since the cursor, in batches of a few seconds' work at most. The
     caller may stop after any batch and resume from its cursor. Only a pass that runs to the end
-    makes the source fresh. One that cannot get there raises `SourceProblem`.
+    makes the source fresh. One that cannot get there raises `SourceProblem`. It runs in a thread
+    of its own, perhaps beside other sources, and the caller sets its deadline.
     """
 
     key: str  # stable and opaque; made from the account and the place
@@ -85,3 +86,4 @@ class Source:
     medium: Literal["mail", "calendar"]
     label: str  # what a notice calls it
     pull: Callable[[Pull], Iterator[Batch]]
+    in_memory: bool = False  # it cannot keep anybody waiting, so it needs no thread

@@ -80,6 +80,7 @@ class Stage:
                 medium="mail",
                 label=account,
                 pull=mailbox.pull,
+                in_memory=True,
             )
             sources.append(source)
         for name, calendar in self.calendars.items():
@@ -89,6 +90,7 @@ class Stage:
                 medium="calendar",
                 label=name,
                 pull=calendar.pull,
+                in_memory=True,
             )
             sources.append(source)
         return sources

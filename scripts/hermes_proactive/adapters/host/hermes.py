@@ -9,6 +9,7 @@ from os import environ, pathsep
 from pathlib import Path
 from typing import Any
 
+from hermes_proactive.adapters.deadlines import run_within
 from hermes_proactive.adapters.host.facts import read_facts
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
@@ -105,13 +106,12 @@ class Hermes:
             "PYTHONIOENCODING": "utf-8",
             "NO_COLOR": "1",
         }
-        return subprocess.run(
+        return run_within(
+            timeout,
             command,
-            input=text,
-            capture_output=True,
+            text,
             encoding="utf-8",
             errors="replace",
-            timeout=timeout,
             env=variables,
             creationflags=NO_WINDOW,
         )

@@ -42,7 +42,9 @@ def project(runtime: Runtime, *, patient: bool = False) -> bool:
     """
     writes = runtime.store.memory_writes
     now = runtime.clock()
-    with runtime.turns.lock("memory", _LOCK_WAIT_SECONDS):
+    with runtime.turns.lock("memory", _LOCK_WAIT_SECONDS) as held:
+        if not held:
+            raise Problem("job_running", job="dream")
         text = entry(runtime)
         if _current_entry(runtime.home) == text:
             return True

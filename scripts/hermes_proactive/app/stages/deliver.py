@@ -14,7 +14,6 @@ from hermes_proactive.model.outbox import INTERRUPTED, Outcome, Posting
 from hermes_proactive.model.ports import Receipt
 from hermes_proactive.rules.schedule import minutes
 
-RECHECK_WAIT_SECONDS = 60  # for a sync that is already running
 RETRY_MINUTES = (1, 2, 5)  # after each refusal by the channel; the last one repeats
 MESSAGES_A_RUN = 8
 
@@ -26,21 +25,25 @@ def run(runtime: Runtime) -> None:
         # With the lock in hand, a claim can only be that of a run that died while sending.
         for orphan in runtime.store.outbox.in_state(Outcome.CLAIMED):
             _record(runtime, orphan, Receipt(Outcome.UNKNOWN, INTERRUPTED))
+        put_off: list[Posting] = []
         for _ in range(MESSAGES_A_RUN):
-            posting = _next_queued(runtime)
-            if posting is None or not _deliver(runtime, posting):
+            posting = _next_queued(runtime, put_off)
+            if posting is None:
                 return
+            if not _deliver(runtime, posting):
+                put_off.append(posting)
 
 
-def _next_queued(runtime: Runtime) -> Posting | None:
-    """The oldest queued message. The job stays due until there is none."""
+def _next_queued(runtime: Runtime, put_off: Sequence[Posting]) -> Posting | None:
+    """The oldest queued message, those that need no source first. The job stays due for any."""
     with runtime.store.transaction():
         queued = runtime.store.outbox.in_state(Outcome.QUEUED)
         if not queued:
             runtime.turns.sleep("deliver", runtime.clock(), None, runtime.settings_stamp)
             return None
         runtime.turns.wake("deliver")
-        return queued[0]
+        left = [posting for posting in queued if posting not in put_off]
+        return min(left, key=lambda each: bool(_sources_of(runtime.store, each)), default=None)
 
 
 def _deliver(runtime: Runtime, posting: Posting) -> bool:
@@ -64,8 +67,8 @@ def _deliver(runtime: Runtime, posting: Posting) -> bool:
         text=polish(runtime, posting.message, composed.text),
     )
 
-    rests_on_sources = any(item and item.sources for item in items)
-    if rests_on_sources and not sync.run(runtime, wait_seconds=RECHECK_WAIT_SECONDS):
+    sources = _sources_of(runtime.store, posting)
+    if sources and not sync.recheck(runtime, sources):
         return False
     claimed = _claim(runtime, posting, items, worded)
     if claimed:
@@ -76,6 +79,15 @@ def _deliver(runtime: Runtime, posting: Posting) -> bool:
 
 def _items_of(store: Store, posting: Posting) -> list[Item | None]:
     return [store.items.get(entry.item) for entry in posting.message.entries]
+
+
+def _sources_of(store: Store, posting: Posting) -> set[str]:
+    """The keys of the sources that a message rests on."""
+    keys: set[str] = set()
+    for item in _items_of(store, posting):
+        if item:
+            keys.update(item.sources)
+    return keys
 
 
 def _confirm_queue(runtime: Runtime) -> list[Posting]:

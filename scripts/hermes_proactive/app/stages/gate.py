@@ -8,12 +8,13 @@ from hermes_proactive.app.presence.attention import attention
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices
 from hermes_proactive.app.world.gaps import assume_said
+from hermes_proactive.app.world.sources import untried_sources
 from hermes_proactive.app.world.view import gate_view, update_items
 from hermes_proactive.model.decisions import Decision, Reason
 from hermes_proactive.model.outbox import Outcome, Posting
+from hermes_proactive.model.sources import Source
 from hermes_proactive.rules.gate.decide import decide
 from hermes_proactive.rules.gate.view import Plan
-from hermes_proactive.rules.schedule import minutes
 
 
 def run(runtime: Runtime) -> None:
@@ -21,8 +22,9 @@ def run(runtime: Runtime) -> None:
     with runtime.turns.lock("gate") as held:
         if not held:
             return
-        if _follows_downtime(runtime) and not _catch_up(runtime):
-            return
+        untried = untried_sources(store, runtime.sources, runtime.settings, runtime.clock())
+        if untried:
+            _catch_up(runtime, untried)
         with store.transaction():
             now = runtime.clock()
             notices.settings_state(store, runtime.settings_problem, runtime.settings.language, now)
@@ -65,27 +67,14 @@ def commit(runtime: Runtime, plan: Plan, now: datetime, standing: Sequence[Posti
     runtime.turns.sleep("gate", now, wake_at, runtime.settings_stamp)
 
 
-def _follows_downtime(runtime: Runtime) -> bool:
-    """Whether some source has not even been tried lately."""
-    now = runtime.clock()
-    limit = minutes(runtime.settings.holds.stale_minutes)
-    for source in runtime.sources:
-        health = runtime.store.health.get(source.key)
-        if health is None or health.tried_at is None or abs(now - health.tried_at) >= limit:
-            return True
-    return False
+def _catch_up(runtime: Runtime, untried: Sequence[Source]) -> None:
+    """After downtime, try the sources first, so that what is left to say makes one message.
 
-
-def _catch_up(runtime: Runtime) -> bool:
-    """Try the sources first, so that what is left to say makes one message.
-
-    False if another job is doing so.
+    Only what rests on a slow one, and the digest, go on waiting for it.
     """
     # Imported here, since the reader is slow to load and an ordinary pass does not need it.
     from hermes_proactive.app.learning.passes import run_pass
     from hermes_proactive.app.stages import sync
 
-    if not sync.run(runtime):
-        return False
+    sync.glance(runtime, untried)
     run_pass(runtime)  # the night's items belong in the first digest
-    return True

@@ -50,6 +50,7 @@ def standing_failure(health: Health, now: datetime) -> Failure | None:
         code=health.code,
         cause=health.cause,
         fix=health.fix,
+        needs_login=health.needs_login,
         backoff=health.retry_at - now,
     )
 
@@ -122,6 +123,19 @@ def is_fresh(health: Health | None, settings: Settings, now: datetime) -> bool:
     if health is None or health.read_at is None or not health.complete:
         return False
     return abs(now - health.read_at) < minutes(settings.holds.stale_minutes)
+
+
+def untried_sources(
+    store: Store, sources: Sequence[Source], settings: Settings, now: datetime
+) -> list[Source]:
+    """The sources that have not even been tried lately, as after downtime."""
+    limit = minutes(settings.holds.stale_minutes)
+    untried = []
+    for source in sources:
+        health = store.health.get(source.key)
+        if health is None or health.tried_at is None or abs(now - health.tried_at) >= limit:
+            untried.append(source)
+    return untried
 
 
 def stale_sources(

@@ -28,7 +28,7 @@ def say_digest(planner: Planner) -> None:
         planner.wake_times.append(opens)
         return
     planner.wake_times.append(planner.schedule.digest_time(planner.today + DAY))
-    if _is_decided(planner):
+    if _is_decided(planner) or planner.view.catching_up:
         return
 
     candidates = _fit_for_digest(planner.ready)

@@ -31,6 +31,7 @@ class View:
     people: Mapping[str, Person] = field(default_factory=dict)  # by address
     weights: Mapping[str, float] = field(default_factory=dict)  # on the score, by kind
     stale: frozenset[str] = frozenset()  # source keys
+    catching_up: bool = False  # after downtime, some source has yet to answer or fail
     events: Sequence[Event] = ()  # those under way
     attention: Attention = field(default_factory=Attention)
     mode: Mode = field(default_factory=Mode)

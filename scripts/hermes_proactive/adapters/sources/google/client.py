@@ -64,6 +64,12 @@ class Client:
     def calendar(self) -> Any:
         return self._service("calendar", "v3")
 
+    def on_own_connection(self) -> "Client":
+        """A client for another thread, which shares only the access token."""
+        other = Client(self.login)
+        other.credentials = self.credentials
+        return other
+
     def refresh(self) -> None:
         """Get a new access token."""
         with self.reading():

@@ -34,14 +34,14 @@ def google_sources(
     def read_calendar(calendar: GoogleCalendar, pull: Pull) -> Iterator[Batch]:
         from hermes_proactive.adapters.sources.google.calendar import pull_calendar
 
-        client = shared_client()
+        client = shared_client().on_own_connection()
         with client.reading():
             yield from pull_calendar(client, calendar, owner, settings.reading.horizon_days, pull)
 
     def read_mail(pull: Pull) -> Iterator[Batch]:
         from hermes_proactive.adapters.sources.google.gmail import Mailbox
 
-        client = shared_client()
+        client = shared_client().on_own_connection()
         with client.reading():
             yield from Mailbox(client, pull).pull(settings)
 
