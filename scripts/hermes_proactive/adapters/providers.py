@@ -8,6 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from hermes_proactive.adapters.sources.caldav.source import caldav_grants, caldav_sources
 from hermes_proactive.adapters.sources.google.sources import google_grants, google_sources
 from hermes_proactive.adapters.sources.imap.source import imap_source
 from hermes_proactive.model.home import Home
@@ -15,6 +16,7 @@ from hermes_proactive.model.people import Owner
 from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.sources import (
+    CaldavSource,
     CalendarUrlSource,
     FileSource,
     GoogleSource,
@@ -66,6 +68,10 @@ def _imap(entry: ImapSource, context: ProviderContext) -> Sequence[Source]:
     return [imap_source(entry, context.settings, context.owner, context.secrets)]
 
 
+def _caldav(entry: CaldavSource, context: ProviderContext) -> Sequence[Source]:
+    return caldav_sources(entry, context.settings, context.owner, context.secrets)
+
+
 def _calendar_url(entry: CalendarUrlSource, context: ProviderContext) -> Sequence[Source]:
     from hermes_proactive.adapters.sources.calendars.webcal import calendar_url_source
 
@@ -103,6 +109,12 @@ def _delete_secret(entry: ImapSource | CalendarUrlSource, secrets: Secrets) -> s
     return ""
 
 
+def _delete_both_secrets(entry: CaldavSource, secrets: Secrets) -> str:
+    secrets.delete(entry.write_secret_name)
+    secrets.delete(entry.secret_name)
+    return ""
+
+
 PROVIDERS = {
     "google": Provider(
         name=attrgetter("account"),
@@ -120,6 +132,17 @@ PROVIDERS = {
         sources=_imap,
         connect="imap",
         release=_delete_secret,
+    ),
+    "caldav": Provider(
+        name=attrgetter("name"),
+        sources=_caldav,
+        connect="caldav",
+        release=_delete_both_secrets,
+        writing=Writing(
+            writer="hermes_proactive.adapters.writers.caldav:CaldavWriter",
+            is_granted=attrgetter("grant"),
+            grants=caldav_grants,
+        ),
     ),
     "calendar_url": Provider(
         name=attrgetter("name"),

@@ -27,13 +27,12 @@ from hermes_proactive.adapters.sources.google.login import (
 )
 from hermes_proactive.app.accounts import link
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.cli.calendar_choice import choose_calendars
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
+from hermes_proactive.model.settings.sources import GoogleSource
 from hermes_proactive.model.values import frozen
-
-NO_CALENDAR = "none"
 
 # For mail and for calendars, the scopes that allow reading, the narrowest first.
 _BORROWABLE_SCOPES = ((READ_MAIL, MANAGE_MAIL), (READ_CALENDARS, MANAGE_CALENDARS))
@@ -72,7 +71,7 @@ def connect(runtime: Runtime, secrets: Secrets, options: Options) -> None:
         login.save(secrets, write_secret(account.address))
     else:
         offered = account.calendars(runtime.owner.addresses)
-        chosen = _choose_calendars(offered, entry.calendars, options.calendar)
+        chosen = choose_calendars(offered, entry.calendars, options.calendar, is_read_by_default)
         fields.update(mail=login.covers_mail, calendars=chosen)
         login.save(secrets, read_secret(account.address))
     link(runtime, GoogleSource.model_validate(fields))
@@ -159,41 +158,3 @@ def _show_access(address: str, login: Login) -> None:
         click.echo("Calendar was not granted.")
     else:
         click.echo("Gmail was not granted.")
-
-
-def _choose_calendars(
-    offered: list[GoogleCalendar], before: Sequence[GoogleCalendar], typed: Sequence[str]
-) -> list[GoogleCalendar]:
-    """List the calendars, and take the owner's choice by name, id or number."""
-    chosen_before = {calendar.id: calendar for calendar in before}
-    by_name = {}
-    usual = []
-    for number, listed in enumerate(offered, 1):
-        calendar = chosen_before.get(listed.id, listed)  # with the owner's edits, if any
-        line = f"{number:3}  {_label(listed)}"
-        if calendar.shared:
-            line += " (shared: only birthdays count)"
-        click.echo(line)
-        for name in (listed.name.lower(), listed.id.lower(), str(number)):
-            by_name[name] = calendar
-        if listed.id in chosen_before or (not before and is_read_by_default(listed)):
-            usual.append(str(number))
-
-    if offered and not typed and sys.stdin.isatty():
-        answer = click.prompt("Calendars to read", " ".join(usual) or NO_CALENDAR)
-        typed = answer.replace(",", " ").split()
-    names = [name.strip().lower() for name in typed or usual]
-    unknown = set(names) - {*by_name, NO_CALENDAR}
-    if unknown:
-        warning = f"No calendar is called {', '.join(unknown)}. Choose again with --calendar."
-        click.echo(warning, err=True)
-        names = usual
-
-    chosen = list(dict.fromkeys(by_name[name] for name in names if name != NO_CALENDAR))
-    labels = ", ".join(_label(calendar) for calendar in chosen)
-    click.echo(f"Calendars read: {labels or NO_CALENDAR}.")
-    return chosen
-
-
-def _label(calendar: GoogleCalendar) -> str:
-    return calendar.name or calendar.id

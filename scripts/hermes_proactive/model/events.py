@@ -11,6 +11,10 @@ from hermes_proactive.model.values import frozen
 Response = Literal["accepted", "tentative", "declined", "needsAction"]
 EventType = Literal["default", "birthday", "focusTime", "outOfOffice", "workingLocation"]
 
+# An event's handle has this entry where its provider tells no guest of a change.
+NOTIFIES = "notifies"
+NOBODY = "nobody"
+
 _UID_MARK = "\x1f"  # no calendar may have this character in a UID
 
 

@@ -14,6 +14,8 @@ from hermes_proactive.model.events import Event
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.values import frozen
 
+MAIN_CALENDAR = "primary"  # what Google calls the calendar in which an account books
+
 
 class WriteVerb(StrEnum):
     """What a write does."""
@@ -58,6 +60,7 @@ class Grant:
 
     id: str  # changes at each login, which ends the approvals given before
     uid_suffix: str = ""  # what the provider appends to our id of a new event to make its UID
+    calendar: str = MAIN_CALENDAR  # what the handle of a new event calls its calendar
 
 
 Grants = Mapping[str, Grant]  # by the source's key

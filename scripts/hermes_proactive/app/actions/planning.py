@@ -129,8 +129,14 @@ class Planner:
         )
         for source in self._runtime.sources:
             if source.medium == "calendar" and source.key in self._grants:
-                uid = event_id + self._grants[source.key].uid_suffix
-                return replace(unplaced, source=source.key, account=source.account, uid=uid)
+                grant = self._grants[source.key]
+                return replace(
+                    unplaced,
+                    source=source.key,
+                    account=source.account,
+                    uid=event_id + grant.uid_suffix,
+                    calendar=grant.calendar,
+                )
         return unplaced
 
     def _agenda(self) -> Agenda:

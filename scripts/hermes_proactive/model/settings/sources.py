@@ -2,6 +2,7 @@
 
 from hashlib import sha256
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import Field
 
@@ -80,6 +81,58 @@ class CalendarUrlSource(Section):
         return _secret_name("calendar", self.name)
 
 
+class CaldavCalendar(Section):
+    """One calendar on a CalDAV server."""
+
+    id: Annotated[str, Field(pattern=r"^https?://")]
+    """Its address."""
+    name: str
+    """What notices and previews call it."""
+    shared: bool = False
+    """Somebody else's, or read-only: only its birthdays and anniversaries count."""
+
+
+class CaldavSource(Section):
+    """The calendars of one account on a CalDAV server."""
+
+    type: Literal["caldav"]
+    """Made by `connect caldav`."""
+    name: Annotated[str, Field(min_length=1)]
+    """What you call it."""
+    account: Email
+    """Which of `me` it belongs to."""
+    url: Annotated[str, Field(pattern=r"^https?://")]
+    """Where its calendars were looked for."""
+    user: str = ""
+    """The login name, if it is not the address."""
+    ca_file: str = ""
+    """A PEM certificate to trust instead of the usual ones."""
+    calendars: tuple[CaldavCalendar, ...] = ()
+    """The calendars that are read, each with `id`, `name` and `shared`. `book` uses the first of
+    your own. One on another server needs the password again."""
+    aliases: tuple[str, ...] = ()
+    """The addresses under which the server knows you."""
+    schedules: bool = False
+    """Whether the server tells guests and organisers of a change."""
+    grant: str = ""
+    """Changes at each `connect caldav --write`. Editing it grants nothing."""
+
+    @property
+    def secret_name(self) -> str:
+        return _secret_name("caldav", self._login)
+
+    @property
+    def write_secret_name(self) -> str:
+        return _secret_name("caldav-write", self._login)
+
+    @property
+    def _login(self) -> str:
+        """All that its password is for, so that no edit sends the password elsewhere."""
+        urls = [self.url, *(calendar.id for calendar in self.calendars)]
+        hosts = sorted({urlsplit(url).netloc for url in urls})
+        return " ".join([self.name, self.user or self.account, *hosts])
+
+
 class FileSource(Section):
     """Mail or a calendar in files on this machine."""
 
@@ -93,5 +146,6 @@ class FileSource(Section):
 
 
 SourceSettings = Annotated[
-    FileSource | GoogleSource | ImapSource | CalendarUrlSource, Field(discriminator="type")
+    FileSource | GoogleSource | ImapSource | CaldavSource | CalendarUrlSource,
+    Field(discriminator="type"),
 ]

@@ -3,22 +3,20 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from hermes_proactive.model.events import Event
+from hermes_proactive.model.events import NOBODY, NOTIFIES, Event
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.observations import Booking
 from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.model.values import frozen
 from hermes_proactive.model.verbs import Verb
-from hermes_proactive.model.writes import Grants, Refusal, Write, WriteVerb
+from hermes_proactive.model.writes import MAIN_CALENDAR, Grants, Refusal, Write, WriteVerb
 from hermes_proactive.rules.actions.free_time import free_times, overlapping
 from hermes_proactive.rules.actions.showable import safe_line
 from hermes_proactive.rules.actions.typed import is_in_title, naming_words, typed_time
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations.events import attends, is_out_of_office
 from hermes_proactive.rules.wording.neutral import disarm
-
-MAIN_CALENDAR = "primary"  # what a handle calls the calendar in which an account books
 
 RESPONSES = {WriteVerb.ACCEPT: "accepted", WriteVerb.DECLINE: "declined"}
 _VERBS_THAT_TAKE_TIME = (WriteVerb.BOOK, WriteVerb.MOVE, WriteVerb.ACCEPT)
@@ -53,6 +51,7 @@ class NewEvent:
     id: str  # our own, which makes a repeat impossible and the event easy to find
     uid: str
     usual_title: str  # unless the owner types one
+    calendar: str = MAIN_CALENDAR
 
 
 @frozen
@@ -70,7 +69,7 @@ def plan_booking(text: str, new: NewEvent, agenda: Agenda) -> Write:
         title=placement.other_words or new.usual_title,
         start=placement.start,
         end=placement.end,
-        handle={"calendar": MAIN_CALENDAR, "id": new.id},
+        handle={"calendar": new.calendar, "id": new.id},
     )
     booking = Booking(source=new.source, ref="", account=new.account, event=event)
     return _write(WriteVerb.BOOK, booking, placement, agenda, series=False)
@@ -174,6 +173,8 @@ def _write(
 
 def _notified(event: Event) -> tuple[Address, ...]:
     """Everyone who hears of a change, the organizer first."""
+    if event.handle.get(NOTIFIES) == NOBODY:
+        return ()
     if event.organizer is None:
         return event.guests
     others = [guest for guest in event.guests if guest != event.organizer]

@@ -6,8 +6,7 @@ from zoneinfo import ZoneInfo
 
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.people import Address
-from hermes_proactive.model.writes import Proposal, Refusal, Write, WriteVerb
-from hermes_proactive.rules.actions.calendar import MAIN_CALENDAR
+from hermes_proactive.model.writes import MAIN_CALENDAR, Proposal, Refusal, Write, WriteVerb
 from hermes_proactive.rules.actions.showable import fenced, is_showable, safe_address, safe_line
 from hermes_proactive.rules.wording.compose import pieces
 from hermes_proactive.rules.wording.voice import Voice

@@ -18,6 +18,7 @@ from hermes_proactive.adapters.sources.calendars.listing import (
 )
 from hermes_proactive.adapters.sources.calendars.occurrences import (
     expand,
+    is_long_over,
     load_zones,
     standard_zone,
 )
@@ -49,6 +50,12 @@ def parse_calendar(raw: bytes, owner: Owner, start: datetime, end: datetime) -> 
             else:
                 events.update(_touching(found, span))
     return Listing(events=events, unreadable=tuple(unreadable))
+
+
+def is_over(raw: bytes, moment: datetime) -> bool:
+    """Whether a calendar plainly has no event after a moment. It is not parsed for that."""
+    series = split_calendar(raw).series.values()
+    return all(is_long_over("".join(blocks), moment) for blocks in series)
 
 
 def _touching(events: list[Event], span: Span) -> dict[str, Event]:

@@ -48,7 +48,7 @@ def as_event(occurrence: Component, uid: str, owner: Owner, method: str) -> Even
         start=in_zone(start, zone),
         end=in_zone(end, zone),
         all_day=all_day,
-        occurrence=_original_start(occurrence, zone, all_day=all_day),
+        occurrence=original_start(occurrence, zone, all_day=all_day),
         organizer=next(iter(hosts), None),
         guests=tuple(guests.values()),
         response=_response(occurrence, owner, method, is_invited=bool(hosts)),
@@ -75,7 +75,7 @@ def _day(value: date) -> date:
     return value
 
 
-def _original_start(occurrence: Component, zone: ZoneInfo, *, all_day: bool) -> str:
+def original_start(occurrence: Component, zone: ZoneInfo, *, all_day: bool) -> str:
     """What tells an occurrence from the rest of its series. Empty for a single event."""
     if "RECURRENCE-ID" not in occurrence:
         return ""
@@ -89,7 +89,7 @@ def _other_people(occurrence: Component, role: str, owner: Owner) -> list[Addres
     """The organisers or the attendees, without the owner and without rooms."""
     people = []
     for participant in all_values(occurrence, role):
-        address = _address(participant)
+        address = address_of(participant)
         if _is_person(participant, address.email) and address.email not in owner.addresses:
             people.append(address)
     return people
@@ -101,7 +101,7 @@ def _is_person(participant: Any, email: str) -> bool:
     return "@" in email and not email.endswith(_GOOGLE_CALENDAR_DOMAIN)
 
 
-def _address(participant: Any) -> Address:
+def address_of(participant: Any) -> Address:
     email = str(participant).strip().lower().removeprefix("mailto:")
     if "@" not in email:  # iCloud gives a path, and the address beside it
         email = first_text(participant.params, "EMAIL").lower()
@@ -116,7 +116,7 @@ def _response(occurrence: Component, owner: Owner, method: str, *, is_invited: b
     """How the owner has answered. An event that asks for no answer counts as accepted."""
     statuses = []
     for attendee in all_values(occurrence, "ATTENDEE"):
-        if _address(attendee).email in owner.addresses:
+        if address_of(attendee).email in owner.addresses:
             statuses.append(keyword(attendee.params, "PARTSTAT"))
     for status in statuses:
         if status in _RESPONSES:

@@ -1,7 +1,7 @@
 """From everything that a calendar holds now to what has changed since the last pull."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import field
+from dataclasses import field, replace
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -114,9 +114,34 @@ def changes(
     )
 
 
+def changes_in_part(cursor: Cursor, listings: Mapping[str, Listing], start: datetime) -> Batch:
+    """As `changes`, where only some calendars were read. The others stay as they were.
+
+    What cannot be read of a calendar must have that calendar's name as its ref.
+    """
+    touched = {}
+    untouched = {}
+    for ref, stored in cursor.get("events", {}).items():
+        seen = _Seen(*stored)
+        if seen.calendar in listings:
+            touched[ref] = stored
+        else:
+            untouched[ref] = stored
+    unreadable = cursor.get("unreadable", ())
+    part = {"events": touched, "unreadable": [ref for ref in unreadable if ref in listings]}
+
+    batch = changes(part, listings, start, version="")
+    whole = {
+        "events": {**untouched, **batch.cursor["events"]},
+        "unreadable": [ref for ref in unreadable if ref not in listings]
+        + batch.cursor["unreadable"],
+    }
+    return replace(batch, cursor=whole)
+
+
 def _merge_events(listings: Mapping[str, Listing]) -> tuple[dict[str, Event], dict[str, _Seen]]:
     """The events of all calendars by ref, and what the cursor is to keep of each."""
-    events = {}
+    events: dict[str, Event] = {}
     seen = {}
     for calendar, listing in listings.items():
         for ref, event in listing.events.items():

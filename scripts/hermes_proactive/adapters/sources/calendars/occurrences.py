@@ -123,12 +123,23 @@ def expand(series: str, default_zone: str, span: Span) -> Iterator[Component]:
 
 def _is_far_from(series: str, span: Span) -> bool:
     """Whether the text alone shows that a series misses the span, so that it needs no parsing."""
-    days: list[str] = _BOUNDING_DAY.findall(series)
-    if not days or _OPEN_ENDED.search(series):
-        return False
-    earliest = f"{span.start - _DURATION_MARGIN:%Y%m%d}"
-    latest = f"{span.end + _ZONE_MARGIN:%Y%m%d}"
-    return max(days) < earliest or min(days) > latest
+    days = _bounding_days(series)
+    if days and min(days) > f"{span.end + _ZONE_MARGIN:%Y%m%d}":
+        return True
+    return is_long_over(series, span.start)
+
+
+def is_long_over(series: str, moment: datetime) -> bool:
+    """Whether the text alone shows that a series ended before a moment."""
+    days = _bounding_days(series)
+    return bool(days) and max(days) < f"{moment - _DURATION_MARGIN:%Y%m%d}"
+
+
+def _bounding_days(series: str) -> list[str]:
+    """Days, as YYYYMMDD, between which all of a series lies. Empty if it is open-ended."""
+    if _OPEN_ENDED.search(series):
+        return []
+    return _BOUNDING_DAY.findall(series)
 
 
 def _parse_series(series: str, default_zone: str) -> Component:

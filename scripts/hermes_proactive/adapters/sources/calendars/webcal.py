@@ -12,8 +12,12 @@ from hashlib import sha256
 from http import HTTPStatus
 from typing import TYPE_CHECKING, NamedTuple
 
-from hermes_proactive import __version__
-from hermes_proactive.adapters.sources import limits
+from hermes_proactive.adapters.sources.calendars.download import (
+    SECONDS,
+    USER_AGENT,
+    read_body,
+    seconds_to_wait,
+)
 from hermes_proactive.adapters.sources.calendars.listing import (
     Listing,
     Span,
@@ -31,11 +35,6 @@ from hermes_proactive.model.sources import Batch, Pull, Source, opaque
 if TYPE_CHECKING:
     from requests import Response
 
-SECONDS = 30  # for a whole download
-
-# Outlook has answered 500 to clients that do not begin as a browser does.
-USER_AGENT = f"Mozilla/5.0 (compatible; hermes-proactive/{__version__})"
-
 # For each header of an answer, the header that asks whether it still holds.
 _CONDITIONS = {
     "ETag": "If-None-Match",
@@ -43,8 +42,6 @@ _CONDITIONS = {
 }
 _ADDRESS_IS_WRONG = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 _ADDRESS_IS_REVOKED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.GONE)
-_ASKS_FOR_A_REST = (HTTPStatus.UNAUTHORIZED, HTTPStatus.TOO_MANY_REQUESTS)
-_REST_SECONDS = 3600
 
 # A line such as `DTSTAMP:20270301T090000Z`. Google renews them all at each download.
 _STAMP_LINE = re.compile(rb"\nDTSTAMP:.*")
@@ -139,7 +136,7 @@ def _download(url: str, conditions: dict[str, str], advice: Problem) -> _Downloa
                 return None
             if answer.status_code != HTTPStatus.OK:
                 raise _refusal(answer, advice)
-            return _Download(body=_read_body(answer, deadline), conditions=_conditions(answer))
+            return _Download(body=read_body(answer, deadline), conditions=_conditions(answer))
     except requests.exceptions.InvalidSchema:
         raise SourceProblem("calendar_insecure", advice=advice) from None
     except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
@@ -155,7 +152,7 @@ def _skip_body_of_redirect(answer: "Response", **_options: object) -> None:
 def _refusal(answer: "Response", advice: Problem) -> SourceProblem:
     """The problem that an unexpected status stands for."""
     status = answer.status_code
-    wait = _seconds_to_wait(answer)
+    wait = seconds_to_wait(answer)
     if status not in _ADDRESS_IS_WRONG + _ADDRESS_IS_REVOKED:
         return SourceProblem("calendar_http", status=status, retry_after=wait)
     return SourceProblem(
@@ -165,28 +162,6 @@ def _refusal(answer: "Response", advice: Problem) -> SourceProblem:
         needs_login=status in _ADDRESS_IS_REVOKED,
         retry_after=wait,
     )
-
-
-def _seconds_to_wait(answer: "Response") -> float:
-    asked = answer.headers.get("Retry-After", "")
-    if asked.isdecimal():
-        return float(asked)
-    if answer.status_code in _ASKS_FOR_A_REST:
-        return _REST_SECONDS
-    return 0
-
-
-def _read_body(answer: "Response", deadline: float) -> bytes:
-    """Load an answer piece by piece, so that the limits on size and time hold."""
-    body = bytearray()
-    while chunk := answer.raw.read1(limits.MB, decode_content=True):
-        body += chunk
-        if len(body) > limits.CALENDAR_BYTES:
-            megabytes = limits.CALENDAR_BYTES // limits.MB
-            raise SourceProblem("calendar_limit-download", megabytes=megabytes)
-        if time.monotonic() > deadline:
-            raise TimeoutError
-    return bytes(body)
 
 
 def _conditions(answer: "Response") -> dict[str, str]:
