@@ -12,7 +12,12 @@ from hermes_proactive.app.world.removal import remove_source
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.settings.sources import CalendarUrlSource, ImapSource, SourceSettings
+from hermes_proactive.model.settings.sources import (
+    CaldavSource,
+    CalendarUrlSource,
+    ImapSource,
+    SourceSettings,
+)
 from hermes_proactive.model.sources import REFUSED_LOGIN, Source
 
 
@@ -40,18 +45,22 @@ def link(runtime: Runtime, entry: SourceSettings) -> None:
 
 
 def link_with_secret(
-    runtime: Runtime, entry: ImapSource | CalendarUrlSource, secret: str, secrets: Secrets
-) -> Source:
+    runtime: Runtime,
+    entry: ImapSource | CaldavSource | CalendarUrlSource,
+    secret: str,
+    secrets: Secrets,
+) -> Sequence[Source]:
     """Link an entry with its password or private address, and end any wait after a refusal."""
     with sources_held(runtime.turns):
         secrets.set(entry.secret_name, secret)
         link(runtime, entry)
-        (source,) = _sources(runtime, entry, secrets)
-        health = runtime.store.health.get(source.key)
-        if health:
-            cursor = {**health.cursor, REFUSED_LOGIN: [0, 0]}
-            runtime.store.health.put(source.key, replace(health, retry_at=None, cursor=cursor))
-    return source
+        sources = _sources(runtime, entry, secrets)
+        for source in sources:
+            health = runtime.store.health.get(source.key)
+            if health:
+                cursor = {**health.cursor, REFUSED_LOGIN: [0, 0]}
+                runtime.store.health.put(source.key, replace(health, retry_at=None, cursor=cursor))
+    return sources
 
 
 def unlink(runtime: Runtime, entry: SourceSettings, secrets: Secrets) -> str:

@@ -235,5 +235,5 @@ def _secrets(runtime: Runtime) -> Secrets:
 
 
 def _save(runtime: Runtime, entry: ImapSource | CalendarUrlSource, secret: str) -> None:
-    source = accounts.link_with_secret(runtime, entry, secret, _secrets(runtime))
+    (source,) = accounts.link_with_secret(runtime, entry, secret, _secrets(runtime))
     echo(f"Connected {source.label}. The next sync reads it.")
