@@ -14,6 +14,7 @@ from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.people import Owner, Person
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Unreadable
+from hermes_proactive.rules.identity.spellings import DotsInMemory, Spellings
 from hermes_proactive.rules.loops.history import HistoryInMemory
 from hermes_proactive.rules.loops.tracking import find_loops
 from hermes_proactive.rules.schedule import Schedule
@@ -48,11 +49,14 @@ def scan(paths: Sequence[Path], settings: Settings, now: datetime) -> Scanned:
     events: list[Event] = []
     for pulled in read_paths(paths, owner, now, settings.reading.horizon_days):
         batch, read = read_batch(pulled, owner)
+        owner = owner.with_aliases(batch.aliases)
         letters.extend(filter(worth_keeping, read))
         events.extend(batch.events.values())
         result.unreadable.extend(batch.unreadable)
         result.mails += len(read)
     result.events = len(events)
+    spellings = Spellings(owner, DotsInMemory(), is_on_record=owner.addresses.__contains__)
+    letters = [spellings.in_letter(letter) for letter in letters]
 
     merged = merge_copies((NO_SOURCE, event) for event in events)
     items = _open_loops(letters, owner, schedule, now) + calendar_items(merged, (), schedule, now)

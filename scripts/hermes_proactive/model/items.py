@@ -61,6 +61,7 @@ class Item:
     thread: int | None = None
     subject: str = ""
     quote: str = ""
+    forged: bool = False  # the mail that raised it is not from whom it says
     by_owner: bool = False  # the owner's own words or deed raised it
     last_at: datetime | None = None  # of the last letter that changed it
     backlog: bool = False  # it was already old at the first sync

@@ -32,6 +32,7 @@ class Loop:
     ends: Due | None = None  # the moment that it asks about, with which it ends
     confidence: float = 1.0
     by_owner: bool = False  # whether `quote` is the owner's own sentence
+    forged: bool = False  # its first letter is not from whom it says
 
 
 @frozen

@@ -3,9 +3,30 @@
 from collections.abc import Mapping
 from dataclasses import field
 from datetime import datetime
+from enum import Enum, StrEnum, auto
 
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.values import frozen
+
+# The headers that servers add on a mail's way, each above the last. Their order matters.
+TRACE_HEADERS = ("received", "authentication-results", "delivered-to")
+
+
+class Trust(StrEnum):
+    """How far the From of a mail can be believed. The values are stored."""
+
+    FORGED = auto()  # it failed the checks of the owner's provider
+    UNCHECKED = auto()  # it failed nothing, and passed nothing
+    VERIFIED = auto()  # the owner's provider found that it comes from that domain
+    SENT = auto()  # it lies in the owner's Sent folder
+
+
+class Filed(Enum):
+    """What the folder or the label of a mail says about it."""
+
+    ELSEWHERE = auto()
+    SENT = auto()
+    BULK = auto()  # the provider has sorted it as an advert
 
 
 @frozen
@@ -20,6 +41,12 @@ class Envelope:
     reply_to: tuple[Address, ...] = ()
     subject: str = ""
     parents: tuple[str, ...] = ()  # References, then In-Reply-To
+    conversations: tuple[str, ...] = ()  # its thread, as the provider or Outlook numbers it
+    trust: Trust = Trust.UNCHECKED
+
+    @property
+    def is_forged(self) -> bool:
+        return self.trust == Trust.FORGED
 
 
 @frozen
@@ -35,3 +62,5 @@ class Mail:
     content_types: tuple[str, ...] = ()  # of every part, outermost first
     enclosed_ids: tuple[str, ...] = ()  # Message-IDs of attached or returned messages
     draft: bool = False
+    trace: tuple[tuple[str, str], ...] = ()  # each of `TRACE_HEADERS` with its value, topmost first
+    filed: Filed = Filed.ELSEWHERE

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from email.utils import parseaddr
 
+from hermes_proactive.adapters.sources.mail.headers import conversations
 from hermes_proactive.model.errors import SourceProblem
-from hermes_proactive.model.mail import Envelope, Mail
+from hermes_proactive.model.mail import TRACE_HEADERS, Envelope, Mail
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.sources import Arrival, Batch, Pull
 from hermes_proactive.replay.scenario import MailStep
@@ -49,6 +50,8 @@ def message_id(step: MailStep) -> str:
 
 def as_mail(step: MailStep, sent_at: datetime, parents: tuple[str, ...]) -> Mail:
     """The mail that a source would have parsed for this step."""
+    fields = [(name.lower(), value) for name, value in step.headers.items()]
+    headers = dict(reversed(fields))
     envelope = Envelope(
         message_id=message_id(step),
         sent_at=sent_at,
@@ -58,6 +61,7 @@ def as_mail(step: MailStep, sent_at: datetime, parents: tuple[str, ...]) -> Mail
         reply_to=tuple(map(address, _header_values(step, "reply-to"))),
         subject=step.subject,
         parents=parents,
+        conversations=conversations(headers),
     )
     if step.html:
         text = ""
@@ -67,7 +71,6 @@ def as_mail(step: MailStep, sent_at: datetime, parents: tuple[str, ...]) -> Mail
         text = step.body
         html = ""
         default_type = "text/plain"
-    headers = {name.lower(): value for name, value in step.headers.items()}
     content_type, _, _ = headers.get("content-type", default_type).partition(";")
     return Mail(
         envelope=envelope,
@@ -77,6 +80,7 @@ def as_mail(step: MailStep, sent_at: datetime, parents: tuple[str, ...]) -> Mail
         attachments=step.attachments,
         content_types=(content_type.strip().lower(),),
         draft=step.draft,
+        trace=tuple((name, value) for name, value in fields if name in TRACE_HEADERS),
     )
 
 

@@ -10,6 +10,7 @@ from hermes_proactive.adapters.store.table import Table
 from hermes_proactive.adapters.store.threads import StoredThreadIndex
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.observations import Copy, StoredLetter
+from hermes_proactive.rules.identity.settle import is_better_copy
 from hermes_proactive.rules.situations.threading import Placement, place
 
 _ALL = -1  # as a LIMIT
@@ -106,7 +107,7 @@ class Letters:
         self._threads.extend(placement.thread, envelope.sent_at)
         stored = self._table.get(row) or StoredLetter(letter=letter, copies=())
         others = _copies_without(stored, copy.source, copy.ref)
-        if stored.letter.reader_version < letter.reader_version:
+        if is_better_copy(letter, stored.letter):
             stored = replace(stored, letter=letter)
         stored = replace(stored, copies=(*others, copy))
         self._table.put(row, stored, thread=placement.thread, at=envelope.sent_at)

@@ -49,6 +49,8 @@ class Shelves(Database):
 
     # People, by address.
     people = One("person", Person, PERSONAL, UNTIL_REMOVED)
+    # Where the dots stood in a Gmail address when it was first seen, by its mailbox.
+    gmail_dots = One("gmail_dots", tuple[int, ...], IMPERSONAL, UNTIL_REMOVED)
     # The length and keyed hash of each address and name that must not come back.
     forgotten = One("forgotten", tuple[int, str], IMPERSONAL, UNTIL_REMOVED)
 

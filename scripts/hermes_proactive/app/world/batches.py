@@ -12,10 +12,14 @@ from hermes_proactive.app.world.mail import add_letters, note_correspondents
 from hermes_proactive.app.world.owner import owner_with_aliases
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.log import log, whereabouts
+from hermes_proactive.model.mail import Mail
 from hermes_proactive.model.observations import Booking, Copy
 from hermes_proactive.model.people import Owner
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Batch, Source, Unreadable
+from hermes_proactive.rules.identity.delivery import lasting_alias
+from hermes_proactive.rules.identity.settle import as_far_as_believed, identified
+from hermes_proactive.rules.identity.spellings import Spellings
 from hermes_proactive.rules.reading.reader import read
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations.loops import worth_keeping
@@ -26,12 +30,16 @@ def read_batch(batch: Batch, owner: Owner) -> tuple[Batch, list[Letter]]:
 
     A mail that the reader trips over is one more unreadable mail, and no reason to stop.
     """
+    shown = {lasting_alias(arrival.mail, owner) for arrival in batch.mails}
+    batch = replace(batch, aliases=(*batch.aliases, *sorted(filter(None, shown))))
+    owner = owner.with_aliases(batch.aliases)
+
     mails = []
     letters = []
     unreadable = list(batch.unreadable)
     for arrival in batch.mails:
         try:
-            letters.append(read(arrival.mail, owner))
+            letters.append(read_mail(arrival.mail, owner))
         except Exception as error:
             log.error("reading: %s", whereabouts(error))
             reason = f"could not be understood ({type(error).__name__})"
@@ -39,6 +47,12 @@ def read_batch(batch: Batch, owner: Owner) -> tuple[Batch, list[Letter]]:
         else:
             mails.append(arrival)
     return replace(batch, mails=tuple(mails), unreadable=tuple(unreadable)), letters
+
+
+def read_mail(mail: Mail, owner: Owner) -> Letter:
+    """Settle who wrote to whom, and then read what they wrote."""
+    mail = identified(mail, owner)
+    return as_far_as_believed(read(mail, owner), owner)
 
 
 def commit_batch(
@@ -58,7 +72,9 @@ def commit_batch(
         batch, letters = _without(forgotten, batch, letters)
 
     owner = owner_with_aliases(store, settings)
-    note_correspondents(store, batch.correspondents, [source.key], owner)
+    spellings = Spellings(owner, store.gmail_dots, is_on_record=store.people.get)
+    letters = [spellings.in_letter(letter) for letter in letters]
+    note_correspondents(store, map(spellings.of, batch.correspondents), [source.key], owner)
     if source.medium == "calendar":
         bookings = [
             Booking(source=source.key, ref=ref, account=source.account, event=event)

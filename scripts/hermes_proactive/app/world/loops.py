@@ -51,7 +51,7 @@ class _StoredHistory:
         habits = self._store.contacts.habits(email, before)
         if habits.sent == 0:
             person = self._store.people.get(email)
-            if person and person.known:
+            if person and person.was_written_to:
                 return replace(habits, sent=1)
         return habits
 

@@ -10,7 +10,10 @@ from hermes_proactive.model.items import Actor
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.observations import Copy
 from hermes_proactive.model.people import Address, Owner, Person
+from hermes_proactive.rules.addresses import is_colleague
 from hermes_proactive.rules.loops.history import contacts_of
+
+_BY_HAND = (Origin.PERSON, Origin.CALENDAR)
 
 
 def add_letters(
@@ -42,10 +45,15 @@ def _move_items(store: Store, old: int, new: int, now: datetime) -> None:
 def note_people(store: Store, letter: Letter, sources: Sequence[str], owner: Owner) -> list[str]:
     """Index a stored letter by its people, and return them. Whom the owner writes to is known."""
     envelope = letter.envelope
+    if envelope.is_forged:
+        return []
     contacts = contacts_of(letter, owner)
     store.contacts.note(envelope, contacts)
-    if envelope.sender.email in owner.addresses and letter.origin == Origin.PERSON:
-        note_correspondents(store, (*envelope.to, *envelope.cc), sources, owner)
+    if envelope.sender.email in owner.addresses:
+        if letter.origin == Origin.PERSON:
+            note_correspondents(store, (*envelope.to, *envelope.cc), sources, owner)
+    elif letter.origin in _BY_HAND and is_colleague(envelope.sender.email, owner):
+        _note_known(store, envelope.sender, sources, was_written_to=False)
     return [contact.email for contact in contacts]
 
 
@@ -57,12 +65,21 @@ def note_correspondents(
 ) -> None:
     """Record that the owner has written to some people."""
     for address in addresses:
-        if address.email in owner.addresses:
-            continue
-        before = store.people.get(address.email) or Person(address)
-        all_sources = {*before.sources, *sources}
-        after = replace(before, known=True, sources=tuple(sorted(all_sources)))
-        if not before.address.name:
-            after = replace(after, address=address)
-        if after != before:
-            store.people.put(address.email, after)
+        if address.email not in owner.addresses:
+            _note_known(store, address, sources, was_written_to=True)
+
+
+def _note_known(
+    store: Store, address: Address, sources: Sequence[str], *, was_written_to: bool
+) -> None:
+    before = store.people.get(address.email) or Person(address)
+    after = replace(
+        before,
+        known=True,
+        only_colleague=not (was_written_to or before.was_written_to),
+        sources=tuple(sorted({*before.sources, *sources})),
+    )
+    if not before.address.name:
+        after = replace(after, address=address)
+    if after != before:
+        store.people.put(address.email, after)

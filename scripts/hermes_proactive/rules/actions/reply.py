@@ -79,6 +79,8 @@ def _mail_to_answer(item: Item, thread: Sequence[StoredLetter], own: Set[str]) -
     written = [
         stored for stored in thread if stored.copies and stored.letter.origin == Origin.PERSON
     ]
+    if not item.forged:  # or a forger could join the thread, and choose who gets the reply
+        written = [stored for stored in written if not stored.letter.envelope.is_forged]
     if not written or item.person is None:
         raise Refusal("unfit", verb=_VERB_INSTEAD.get(item.kind, Verb.BOOK))
     for stored in reversed(written):
@@ -100,8 +102,9 @@ def _recipients(mail: Envelope, own: Set[str]) -> tuple[tuple[Address, ...], tup
 
 
 def _others(people: Iterable[Address], own: Set[str]) -> dict[str, Address]:
-    """Everyone but the owner, once, by address."""
-    return {person.email: safe_address(person) for person in people if person.email not in own}
+    """Everyone but the owner, once, by address, and each spelt as in the mail."""
+    others = [person for person in people if person.email not in own]
+    return {person.email: safe_address(person.as_written()) for person in others}
 
 
 def _references(mail: Envelope) -> tuple[str, ...]:

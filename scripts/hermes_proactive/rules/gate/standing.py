@@ -24,7 +24,7 @@ def is_stranger(item: Item, person: Person | None) -> bool:
     """Whether a loop was raised by somebody whom the owner has never written to."""
     if not item.kind.traits.is_loop or item.by_owner:
         return False
-    return person is None or not person.known
+    return item.forged or person is None or not person.known
 
 
 def is_muted(item: Item, person: Person | None) -> bool:

@@ -41,12 +41,18 @@ class Conversation:
         if letter.origin != Origin.PERSON:
             return
         turn = self.turn_of(letter)
-        if turn.is_note_to_self:
+        if turn.is_note_to_self or (turn.from_owner and letter.envelope.is_forged):
             return
         self.turns[turn.message_id] = turn
-        opened = _take_turn(turn, self.in_play)
+        opened = _take_turn(turn, self._within_reach_of(letter))
         self.obligations += opened
         self.in_play = _still_in_play(self.in_play + opened)
+
+    def _within_reach_of(self, letter: Letter) -> list[Obligation]:
+        """Forged mail touches only what forged mail has opened, and so closes nothing real."""
+        if letter.envelope.is_forged:
+            return [one for one in self.in_play if one.first.envelope.is_forged]
+        return self.in_play
 
     def turn_of(self, letter: Letter) -> Turn:
         return Turn(letter, self.owner, self._selves)

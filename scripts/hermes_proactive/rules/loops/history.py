@@ -23,7 +23,7 @@ CROWD = 5  # recipients in To, above which a letter is for nobody in particular
 def contacts_of(letter: Letter, owner: Owner) -> list[Contact]:
     """Whom a letter puts the owner in touch with, and which way it went."""
     envelope = letter.envelope
-    if letter.origin != Origin.PERSON:
+    if letter.origin != Origin.PERSON or envelope.is_forged:
         return []
     recipients = [person.email for person in (*envelope.to, *envelope.cc)]
     if envelope.sender.email in owner.addresses:

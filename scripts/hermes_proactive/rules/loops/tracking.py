@@ -116,6 +116,7 @@ class Tracker:
     def _turns_since(self, obligation: Obligation) -> Sequence[Turn]:
         start = self._positions[obligation.raisings[-1].letter.envelope.message_id] + 1
         following = self._turns[start : start + MOST_SEQUELS_INSIDE]
+        following = [turn for turn in following if not turn.letter.envelope.is_forged]
         return [turn for turn in following if turn.letter.envelope.sent_at > obligation.raised_at]
 
 
@@ -147,6 +148,7 @@ def _as_loop(obligation: Obligation, owner: Owner, *, confidence: float) -> Loop
         ends=obligation.ends,
         confidence=round(confidence, 2),
         by_owner=obligation.by_owner,
+        forged=opener.is_forged,
     )
 
 

@@ -1,7 +1,7 @@
 """Tells a person's mail from bounces, auto-replies, invitations, notifications and bulk mail."""
 
 from hermes_proactive.model.acts import Origin
-from hermes_proactive.model.mail import Mail
+from hermes_proactive.model.mail import Filed, Mail
 from hermes_proactive.model.people import Owner
 from hermes_proactive.rules.reading.languages import Language, detect
 from hermes_proactive.rules.reading.patterns import lazy
@@ -40,6 +40,11 @@ _AUTO_REPLY = lazy(r"\W*(?:{auto_reply}|{absent}{absent_suffix}? ?:)", _WORDS)  
 _CALENDAR = lazy("{invitation} ?:.*@|{invitation_reply} ?:", _WORDS)  # "accepted: review"
 _RECEIPT = lazy("{receipt}", _WORDS)  # "order confirmation"
 _ADVERT = lazy(r"\s*[(\[【<]{advert}[)\]】>]", _WORDS)  # "[ad]"
+
+_REACTION = lazy(
+    r"[^\n]{0,80}\s{0,8}[^\n]{0,80}{reaction}", _WORDS
+)  # "Tom reacted to your message"
+_GMAIL_REACTION = "text/vnd.google.email-reaction+json"
 
 _CAMPAIGN_HEADERS = (
     "x-campaign",
@@ -93,15 +98,27 @@ def by_headers(mail: Mail, owner: Owner) -> Origin | None:
         return Origin.AUTO_REPLY
     if "text/calendar" in mail.content_types or _CALENDAR.match(subject):
         return Origin.CALENDAR
-    if _is_automatic(mail, mailbox):
+    if mail.filed == Filed.BULK:
+        return Origin.BULK
+    if _is_automatic(mail, mailbox) or _is_marked_reaction(mail):
         return Origin.NOTIFICATION
     if _has_no_return_path(mail):
         return Origin.AUTO_REPLY
-    if _has_bulk_headers(mail, owner) or _ADVERT.match(subject) or _PUBLISHER.match(mailbox):
+    if _has_bulk_headers(mail, owner) or is_marked_advert(subject) or _PUBLISHER.match(mailbox):
         return Origin.BULK
     if not mail.envelope.parents and _RECEIPT.match(subject):
         return Origin.NOTIFICATION
     return None
+
+
+def is_marked_advert(plain_subject: str) -> bool:
+    return _ADVERT.match(plain_subject) is not None
+
+
+def _is_marked_reaction(mail: Mail) -> bool:
+    """Whether it is a thumbs-up or the like, as Gmail or RFC 9078 marks one."""
+    is_by_standard = mail.headers.get("content-disposition", "").lower().startswith("reaction")
+    return is_by_standard or _GMAIL_REACTION in mail.content_types
 
 
 def _precedence(mail: Mail) -> str:
@@ -185,6 +202,8 @@ def by_text(mail: Mail, own: str) -> Origin | None:
 
     if len(own) <= _MAX_AWAY_REPLY and _says_away(text, cues):
         return Origin.AUTO_REPLY
+    if _REACTION.match(plain(sample).lstrip()):
+        return Origin.NOTIFICATION
     if is_discussion_list(mail) or "list-id" in mail.headers:
         return None  # the list's own footer says how to unsubscribe
     if cues["automatic"].search(text):

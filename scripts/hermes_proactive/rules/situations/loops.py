@@ -29,6 +29,7 @@ def loop_item(loop: Loop, thread: int, schedule: Schedule) -> Item:
         person=loop.person,
         quote=loop.quote,
         by_owner=loop.by_owner,
+        forged=loop.forged,
         step=loop.step,
         opened_at=loop.opened_at,
         raised_at=loop.raised_at,

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.mail import Envelope
+from hermes_proactive.rules.identity.settle import is_better_copy
 from hermes_proactive.rules.reading.origin import bare_subject
 
 # How long after a mail a reply that has lost its References may still be taken to answer it.
@@ -54,7 +55,9 @@ def place(envelope: Envelope, index: ThreadIndex) -> Placement:
     """Enter a mail in the index. It joins every thread that it refers to, or that refers to it."""
     known = _threads_by_subject(envelope, index)
     unknown = []
-    for message_id in dict.fromkeys((envelope.message_id, *envelope.parents)):
+    # A provider's number for the thread joins mails as the id of a common parent does.
+    ids = (envelope.message_id, *envelope.parents, *envelope.conversations)
+    for message_id in dict.fromkeys(ids):
         found = index.thread_of(message_id)
         if found is None:
             unknown.append(message_id)
@@ -106,11 +109,13 @@ def _heading_keys(envelope: Envelope) -> list[str]:
 
 
 def group_threads(letters: Iterable[Letter]) -> list[list[Letter]]:
-    """Sort letters into threads, in memory. Of several copies of a mail, the first counts."""
+    """Sort letters into threads, in memory. Of several copies of a mail, the best counts."""
     index = _MemoryIndex()
     unique: dict[str, Letter] = {}
     for letter in letters:
-        unique.setdefault(letter.envelope.message_id, letter)
+        copy = unique.get(letter.envelope.message_id)
+        if copy is None or is_better_copy(letter, copy):
+            unique[letter.envelope.message_id] = letter
         place(letter.envelope, index)
 
     threads = defaultdict(list)

@@ -302,7 +302,7 @@ def test_gmail_is_read_through_all_mail_alone(driver, mirror, monkeypatch):
     has, fetch, search = IMAPClient.has_capability, IMAPClient.fetch, IMAPClient.search
 
     def labelled(self, uids, items):
-        found = fetch(self, uids, [item for item in items if item != "X-GM-LABELS"])
+        found = fetch(self, uids, [item for item in items if not item.startswith("X-GM-")])
         if "X-GM-LABELS" in items:
             found[3][b"X-GM-LABELS"] = (rb"\Draft",)
         return found

@@ -144,7 +144,7 @@ class MboxReader:
     def _take(self, box: _OpenBox, message: mbox.StoredMessage, ref: str, role: Role) -> None:
         try:
             check_size(message.end - message.start)
-            self.progress.take(ref, message.unescaped(), role, box.modified)
+            self.progress.take(ref, message.unescaped(), role, box.path, box.modified)
         except Problem as problem:
             where = f"{shown(box.path)}, the message at byte {message.start}"
             self.progress.refuse(ref, where, problem)

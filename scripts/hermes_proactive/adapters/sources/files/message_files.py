@@ -71,7 +71,7 @@ class MessageFileReader:
             status = path.stat()
             check_size(status.st_size)
             raw = _message_in(path)
-            self.progress.take(ref, raw, marked_role(raw, file.role), status.st_mtime)
+            self.progress.take(ref, raw, marked_role(raw, file.role), path, status.st_mtime)
         except FileNotFoundError:
             return False  # it was renamed since the listing
         except (OSError, Problem) as error:

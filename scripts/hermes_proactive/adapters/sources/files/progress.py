@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
+from pathlib import Path
 
 from hermes_proactive.adapters.sources import limits
-from hermes_proactive.adapters.sources.mail.folders import Role
-from hermes_proactive.adapters.sources.mail.mime import parse_mail
+from hermes_proactive.adapters.sources.mail.folders import Role, filed_on_disk
+from hermes_proactive.adapters.sources.mail.mime import as_filed, parse_mail
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.sources import Arrival, Batch, Pull, Unreadable
 from hermes_proactive.model.values import frozen
@@ -71,13 +72,14 @@ class Progress:
         """Every ref that is stored or in the open batch. It is loaded only when needed."""
         return set(self._pull.known())
 
-    def take(self, ref: str, raw: bytes, role: Role, modified: float) -> None:
+    def take(self, ref: str, raw: bytes, role: Role, path: Path, modified: float) -> None:
         """Add a message whose file was `modified` at that Unix time. May raise `Problem`."""
         if role == Role.DISCARDED:
             self._batch.skipped.append(ref)
         else:
             saved = datetime.fromtimestamp(max(modified, 0), UTC)
             mail = parse_mail(raw, draft=role == Role.DRAFTS, saved=saved)
+            mail = as_filed(mail, filed_on_disk(mail, path))
             self._batch.mails.append(Arrival(ref, mail))
             self._batch.characters += len(mail.text) + len(mail.html)
         self.known.add(ref)

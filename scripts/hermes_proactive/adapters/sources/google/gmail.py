@@ -29,13 +29,14 @@ from hermes_proactive.adapters.sources.google.client import (
 )
 from hermes_proactive.adapters.sources.google.gmail_labels import (
     BULK_LABELS,
+    filed,
     is_bulk,
     is_hidden,
     received_at,
     recipients,
     sort_history,
 )
-from hermes_proactive.adapters.sources.mail.mime import check_size, parse_mail
+from hermes_proactive.adapters.sources.mail.mime import as_filed, check_size, parse_mail
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.settings import Settings
@@ -274,6 +275,7 @@ class Mailbox:
         except Problem as problem:
             chunk.unreadable.append(Unreadable(opaque(mail_id), link, problem.cause))
             return
+        mail = as_filed(mail, filed(head), thread=opaque(self._account, head["threadId"]))
         handle = {"provider": "google", "id": mail_id, "thread": head["threadId"]}
         chunk.mails.append(Arrival(opaque(mail_id), mail, link, handle))
 

@@ -9,7 +9,9 @@ from datetime import UTC, datetime
 from hermes_proactive.adapters.sources.google.client import Json, entries
 from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.mail import Filed
 from hermes_proactive.model.people import Address
+from hermes_proactive.rules.identity.relays import ALIAS_RELAY_HEADERS
 
 HIDDEN_LABELS = frozenset({"SPAM", "TRASH", "DRAFT", "CHAT"})
 BULK_LABELS = frozenset({"CATEGORY_PROMOTIONS", "CATEGORY_SOCIAL"})
@@ -28,6 +30,14 @@ def is_hidden(head: Json) -> bool:
     return not HIDDEN_LABELS.isdisjoint(head.get("labelIds", ()))
 
 
+def filed(head: Json) -> Filed:
+    """Gmail also labels as sent what arrives with the owner's address in From, forged or not."""
+    has_arrived = "authentication-results" in _headers(head)
+    if "SENT" in head.get("labelIds", ()) and not has_arrived:
+        return Filed.SENT
+    return Filed.ELSEWHERE
+
+
 def is_bulk(head: Json, account: str) -> bool:
     """Whether the mail is not worth downloading.
 
@@ -41,6 +51,9 @@ def is_bulk(head: Json, account: str) -> bool:
         return False
     if BULK_LABELS.intersection(labels):
         return True
+
+    if not headers.keys().isdisjoint(ALIAS_RELAY_HEADERS):
+        return False  # a relay offers to unsubscribe from a person's mail too
 
     is_addressed_to_owner = account in headers.get("to", "").lower()
     is_group = "list-post" in headers or ("list-id" in headers and not is_addressed_to_owner)

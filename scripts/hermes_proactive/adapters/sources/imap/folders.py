@@ -1,12 +1,8 @@
 """Which of a server's folders are read."""
 
-import re
-
 from imapclient import IMAPClient
 
-from hermes_proactive.adapters.sources.imap.presets import IMAP_DATA
-from hermes_proactive.adapters.sources.mail.folders import Role, folder_role
-from hermes_proactive.model.languages import read_table
+from hermes_proactive.adapters.sources.mail.folders import Role, folder_role, is_sent_folder
 from hermes_proactive.model.values import frozen
 
 INBOX = "INBOX"
@@ -22,9 +18,6 @@ _SKIPPED_FLAGS = {
     rb"\flagged",
     rb"\important",
 }
-
-_SENT_NAMES = "|".join(read_table(IMAP_DATA)["sent_folders"])
-_SENT_PATH = re.compile(rf"(.*[./])?({_SENT_NAMES})", re.IGNORECASE)  # INBOX.Sent Items
 
 
 @frozen
@@ -55,7 +48,7 @@ def live_folders(client: IMAPClient) -> list[Folder]:
             continue
         if flags & _SKIPPED_FLAGS or folder_role(name) != Role.MAIL:
             continue
-        is_sent = rb"\sent" in flags or bool(_SENT_PATH.fullmatch(name))
+        is_sent = rb"\sent" in flags or is_sent_folder(name)
         folders.append(Folder(name, holds_sent_mail=is_sent))
     return folders
 

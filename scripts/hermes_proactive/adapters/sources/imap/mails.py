@@ -7,12 +7,13 @@ from imapclient import IMAPClient
 
 from hermes_proactive.adapters.sources.imap.fetching import Fetched, fetch, fetch_texts
 from hermes_proactive.adapters.sources.imap.folders import is_gmail
-from hermes_proactive.adapters.sources.mail.mime import parse_mail
+from hermes_proactive.adapters.sources.mail.mime import as_filed, parse_mail
 from hermes_proactive.model.acts import Origin
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.mail import Mail
+from hermes_proactive.model.mail import Filed, Mail
 from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.model.sources import Arrival, Batch, Cursor, Unreadable
+from hermes_proactive.rules.identity.settle import identified
 from hermes_proactive.rules.reading.origin import by_headers
 
 # Ends the ref under which a withheld mail is reported. Its own ref stays unknown, so it is asked
@@ -27,19 +28,26 @@ _SENT_FIELDS = "BODY.PEEK[HEADER.FIELDS (FROM TO CC DATE SUBJECT AUTO-SUBMITTED)
 
 
 def read_mails(
-    client: IMAPClient, place: str, uids: list[int], cursor: Cursor, since: date, owner: Owner
+    client: IMAPClient,
+    place: str,
+    uids: list[int],
+    cursor: Cursor,
+    since: date,
+    owner: Owner,
+    *,
+    in_sent_folder: bool,
 ) -> Batch:
     """One batch, in which each of `uids` is read, skipped or unreadable."""
     heads = _fetch_heads(client, uids)
     skipped = [uid for uid, head in heads.items() if _is_old(head, since) or _is_draft(head)]
-    parser = _Parser(place, heads)
+    parser = _Parser(place, heads, in_sent_folder=in_sent_folder)
     for uid, head in heads.items():
         if uid not in skipped and head.get(b"BODY[HEADER]"):
             parser.parse(uid, b"")
 
     needing_text = {}
     for uid, mail in list(parser.mails.items()):
-        if by_headers(mail, owner) != Origin.BULK:
+        if by_headers(identified(mail, owner), owner) != Origin.BULK:
             needing_text[uid] = parser.mails.pop(uid)
     for uid, text in fetch_texts(client, needing_text).items():
         parser.parse(uid, text)
@@ -60,7 +68,8 @@ def read_mails(
 class _Parser:
     """Parses the mails of one batch, and keeps what came of each."""
 
-    def __init__(self, place: str, heads: dict[int, Fetched]) -> None:
+    def __init__(self, place: str, heads: dict[int, Fetched], *, in_sent_folder: bool) -> None:
+        self._in_sent_folder = in_sent_folder
         self._place = place
         self._heads = heads
         self.mails: dict[int, Mail] = {}
@@ -70,16 +79,35 @@ class _Parser:
         head = self._heads[uid]
         received = head.get(b"INTERNALDATE")
         try:
-            self.mails[uid] = parse_mail(head[b"BODY[HEADER]"] + text, received=received)
+            mail = parse_mail(head[b"BODY[HEADER]"] + text, received=received)
         except Problem as problem:
             ref = f"{self._place}.{uid}"
             self.faults[uid] = Unreadable(ref, f"the mail of {received}", str(problem))
+        else:
+            self.mails[uid] = as_filed(mail, self._filed(head), thread=_thread(head))
+
+    def _filed(self, head: Fetched) -> Filed:
+        """Gmail keeps all mail in one folder, and labels as sent what only claims to be."""
+        is_sent = self._in_sent_folder
+        if b"X-GM-LABELS" in head:
+            has_arrived = b"\nauthentication-results:" in head[b"BODY[HEADER]"].lower()
+            is_sent = rb"\Sent" in head[b"X-GM-LABELS"] and not has_arrived
+        if is_sent:
+            return Filed.SENT
+        return Filed.ELSEWHERE
+
+
+def _thread(head: Fetched) -> str:
+    """Gmail's number for the mail's thread, in the form that its exports give too."""
+    if b"X-GM-THRID" not in head:
+        return ""
+    return f"gmail:{head[b'X-GM-THRID']}"
 
 
 def _fetch_heads(client: IMAPClient, uids: list[int]) -> dict[int, Fetched]:
     items = ["FLAGS", "INTERNALDATE", "BODY.PEEK[HEADER]"]
     if is_gmail(client):
-        items.append("X-GM-LABELS")
+        items += ["X-GM-LABELS", "X-GM-THRID"]
     heads = fetch(client, uids, items)
     if len(uids) >= WITHHELD_FOR_FAILURE and not heads:
         raise IMAPClient.Error("it hands out no mail")

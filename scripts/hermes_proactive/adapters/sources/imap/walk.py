@@ -48,10 +48,12 @@ class _Pass:
         self._cursor = {"since": self._since.toordinal(), "folders": self._before}
         self._stamps: dict[str, str] = {}  # by the folder's name
         self._places: dict[str, str] = {}  # by the folder's name
+        self._sent_folders: set[str] = set()
         self._present: set[str] = set()  # refs, and the places of unchanged folders
 
     def batches(self) -> Iterator[Batch]:
         folders = live_folders(self._client)
+        self._sent_folders = {folder.name for folder in folders if folder.holds_sent_mail}
         for folder in folders:
             self._check(folder.name)
         changed = [name for name in self._stamps if name not in self._places]
@@ -121,7 +123,15 @@ class _Pass:
         place = self._places[chunk.folder]
         if self._open(chunk.folder) != place:
             raise IMAPClient.Error("a folder was rebuilt meanwhile")
-        batch = read_mails(self._client, place, chunk.uids, self._cursor, self._since, self._owner)
+        batch = read_mails(
+            self._client,
+            place,
+            chunk.uids,
+            self._cursor,
+            self._since,
+            self._owner,
+            in_sent_folder=chunk.folder in self._sent_folders,
+        )
         for fault in batch.unreadable:
             if fault.ref.endswith(RETRY):
                 self._present.add(fault.ref)

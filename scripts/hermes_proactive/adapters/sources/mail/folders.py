@@ -4,13 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
+from pathlib import Path
 
-from hermes_proactive.model.languages import words_in_any_language
+from hermes_proactive.adapters.sources.mail.mime_text import decode_words
+from hermes_proactive.model.languages import pattern_for_any, words_in_any_language
+from hermes_proactive.model.mail import Filed, Mail
 
 # What stands between the levels of a folder's path, as in `INBOX.Junk` or `Archive/2026`.
 _LEVEL_SEPARATOR = re.compile(r"[./\\]")
 # Letters outside ASCII as IMAP writes them (RFC 3501, 5.1.3): `&AOk-` is an e with an accent.
 _IMAP_UTF7 = re.compile(r"&(?P<letters>[A-Za-z0-9+,]+)-")
+_SIGNS_OF_DELIVERY = ("authentication-results", "delivered-to", "received-spf")
 
 
 class Role(StrEnum):
@@ -48,6 +52,29 @@ def folder_role(path: str) -> Role:
     """The role of a folder such as `[Gmail]/Trash`, `.INBOX.Junk` or `Trash.sbd/Old`."""
     decoded = _IMAP_UTF7.sub(_decode_utf7, path)
     return role_of_names(_LEVEL_SEPARATOR.split(decoded))
+
+
+def is_sent_folder(name: str) -> bool:
+    """Whether a folder such as `INBOX.Sent Items` or `[Gmail]/Sent Mail` holds sent mail."""
+    decoded = _IMAP_UTF7.sub(_decode_utf7, name)
+    last_level = _LEVEL_SEPARATOR.split(decoded)[-1]
+    plain_name = unicodedata.normalize("NFC", last_level).strip().lower()
+    return re.fullmatch(pattern_for_any("folders", "sent"), plain_name) is not None
+
+
+def filed_on_disk(mail: Mail, path: Path) -> Filed:
+    """Whether a mail from this mbox or message file is one that the owner sent."""
+    folder = path.parent
+    if folder.name in ("cur", "new"):
+        folder = folder.parent
+    names = [folder.name.removesuffix(".mbox"), path.name.removesuffix(".mbox")]
+
+    # The sender of a mail that a server has checked or delivered may have written this header.
+    if mail.headers.keys().isdisjoint(_SIGNS_OF_DELIVERY):
+        names += decode_words(mail.headers.get("x-gmail-labels", "")).split(",")
+    if any(map(is_sent_folder, names)):
+        return Filed.SENT
+    return Filed.ELSEWHERE
 
 
 def _decode_utf7(encoded: re.Match[str]) -> str:

@@ -1,6 +1,7 @@
 """The headers of a message or of one of its parts: addresses, ids, dates and parameters."""
 
 import re
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from email import utils
 from email.message import Message
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from hermes_proactive.adapters.sources import limits
 from hermes_proactive.adapters.sources.mail.mime_text import decode, decode_words, storable
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.mail import TRACE_HEADERS
 from hermes_proactive.model.people import Address
 
 # The blank line that ends the headers.
@@ -26,6 +28,8 @@ _CHARSET = re.compile(rb"""charset=["']?(?P<label>[\w-]+)""", re.IGNORECASE)
 _MESSAGE_ID = re.compile(r"<[^<>]+>")
 # A comment, such as the `(CET)` after a date.
 _COMMENT = re.compile(r"\([^()]*\)")
+# The start of a Thread-Index, which is 22 bytes in Base64. Each reply adds to the end.
+_THREAD_INDEX = re.compile(r"[A-Za-z0-9+/]{29}")
 
 _LONGEST_DATE = 200  # characters
 _PLAUSIBLE_YEARS = range(1981, 2200)
@@ -92,6 +96,23 @@ def first_values(headers: Message) -> dict[str, str]:
     return values
 
 
+def trace(headers: Message) -> tuple[tuple[str, str], ...]:
+    """The headers that servers added, in their order."""
+    found = [(name.lower(), value) for name, value in headers.items()]
+    return tuple((name, _unfold(value).strip()) for name, value in found if name in TRACE_HEADERS)
+
+
+def conversations(values: Mapping[str, str]) -> tuple[str, ...]:
+    """The thread that Outlook's Thread-Index, or a Gmail export, puts a message in."""
+    found = []
+    outlook = _THREAD_INDEX.match(values.get("thread-index", ""))
+    if outlook:
+        found.append(f"outlook:{outlook[0]}")
+    if values.get("x-gm-thrid", "").isdigit():
+        found.append(f"gmail:{values['x-gm-thrid']}")
+    return tuple(found)
+
+
 def _unfold(value: str) -> str:
     return _FOLD.sub(" ", value)
 
@@ -110,10 +131,16 @@ def addresses(headers: Message, name: str) -> tuple[Address, ...]:
         raise too_many_recipients()
 
     found = {}
+    family_name = ""  # without quotation marks, `Becker, Tom <tom@example.com>` comes in two
     for label, written in _split_addresses(values):
         email = written.lower()
-        if "@" in email.strip("@"):
-            found[email] = Address(email=email, name=_display_name(label))
+        if "@" not in email.strip("@"):
+            family_name = written
+            continue
+        if label and family_name.istitle():
+            label = f"{family_name}, {label}"
+        found[email] = Address(email=email, name=_display_name(label))
+        family_name = ""
     return tuple(found.values())
 
 

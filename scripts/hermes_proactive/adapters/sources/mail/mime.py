@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from hermes_proactive.adapters.sources import limits
@@ -10,6 +11,7 @@ from hermes_proactive.adapters.sources.mail.body import read_body
 from hermes_proactive.adapters.sources.mail.headers import (
     Section,
     addresses,
+    conversations,
     first_values,
     message_id,
     message_ids,
@@ -17,10 +19,11 @@ from hermes_proactive.adapters.sources.mail.headers import (
     parse_date,
     read_section,
     too_many_recipients,
+    trace,
 )
 from hermes_proactive.adapters.sources.mail.mime_text import decode_words, is_utf16
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.mail import Envelope, Mail
+from hermes_proactive.model.mail import Envelope, Filed, Mail
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.sources import opaque
 
@@ -50,6 +53,14 @@ def parse_mail(
         return _parse(raw, received, draft, saved)
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise Problem("mail_malformed") from error
+
+
+def as_filed(mail: Mail, filed: Filed, thread: str = "") -> Mail:
+    """A mail with what its provider knows of it: where it lies, and its thread's number."""
+    envelope = mail.envelope
+    if thread:
+        envelope = replace(envelope, conversations=(*envelope.conversations, thread))
+    return replace(mail, envelope=envelope, filed=filed)
 
 
 def check_size(size: int) -> None:
@@ -92,6 +103,7 @@ def _parse(raw: bytes, received: datetime | None, draft: bool, saved: datetime |
         reply_to=addresses(message.headers, "reply-to"),
         subject=subject,
         parents=_parents(values, own_id),
+        conversations=conversations(values),
     )
     return Mail(
         envelope=envelope,
@@ -102,6 +114,7 @@ def _parse(raw: bytes, received: datetime | None, draft: bool, saved: datetime |
         content_types=tuple(body.content_types),
         enclosed_ids=tuple(body.enclosed_ids),
         draft=draft,
+        trace=trace(message.headers),
     )
 
 
