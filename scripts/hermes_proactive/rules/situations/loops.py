@@ -20,7 +20,7 @@ def worth_keeping(letter: Letter) -> bool:
 
 def loop_item(loop: Loop, thread: int, schedule: Schedule) -> Item:
     """The item of an open loop. Its key holds only until it is stored: see `pair_up`."""
-    return Item(
+    item = Item(
         key=f"{loop.kind}:{opaque(loop.about[0], loop.quote)}",
         kind=loop.kind,
         thread=thread,
@@ -38,6 +38,9 @@ def loop_item(loop: Loop, thread: int, schedule: Schedule) -> Item:
         expires_at=_end_of_its_moment(loop, schedule),
         confidence=loop.confidence,
     )
+    if loop.forged:  # its words would be put into the mouth of somebody who never wrote them
+        return replace(item, subject="", quote="")
+    return item
 
 
 def _end_of_its_moment(loop: Loop, schedule: Schedule) -> datetime | None:
