@@ -149,8 +149,9 @@ class MailContract(WriterContract):
         ready.do(self.command(1))
         (mail,) = self.written(provider)
         (to,) = mail["To"].addresses
-        assert (to.display_name, to.addr_spec) == ("Müller, Zoë", "zoe@example.org")
+        assert (to.display_name, to.addr_spec) == ("Zoë Müller", "zoe@example.org")
         assert (mail["From"], mail["Cc"], mail["Bcc"]) == (ME, "tom@example.org", None)
+        assert mail["Subject"] == "Re: [EXTERNAL] Devis pour l'été, see https://example.org/a"
         assert mail["In-Reply-To"] == message_id("x" * 200)
         assert mail["References"].split() == [message_id("first"), message_id("x" * 200)]
         assert mail.get_content().splitlines() == ["Offer 1: 400 €.", ".", "Dana"]

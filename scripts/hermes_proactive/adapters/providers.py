@@ -4,6 +4,7 @@ A provider's code is imported only when it is used, since most jobs need little 
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -165,7 +166,12 @@ def sources_of(
 ) -> Sequence[Source]:
     """The mailboxes and calendars that an entry stands for."""
     context = ProviderContext(home, settings, owner, secrets)
-    return PROVIDERS[entry.type].sources(entry, context)
+    provider = PROVIDERS[entry.type]
+    sources = provider.sources(entry, context)
+    if provider.writing is None or provider.writing.is_granted(entry):
+        return sources
+    command = f"hermes-proactive connect {provider.connect} --write"
+    return [replace(source, write_command=command) for source in sources]
 
 
 def release(entry: SourceSettings, secrets: Secrets) -> str:

@@ -6,7 +6,7 @@ from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.providers import PROVIDERS, ProviderContext
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.ports import Writer
+from hermes_proactive.model.ports import Filer, Writer
 from hermes_proactive.model.writes import Proposal, WriteResult, not_written
 
 
@@ -30,6 +30,16 @@ class ProviderWriter:
     def happened(self, proposal: Proposal) -> bool:
         writer = self._writer_for(proposal.write.source)
         return writer is not None and writer.happened(proposal)
+
+    def file_copy(self, proposal: Proposal) -> None:
+        writer = self._writer_for(proposal.write.source)
+        if isinstance(writer, Filer):
+            writer.file_copy(proposal)
+
+    def remove_double(self, proposal: Proposal) -> None:
+        writer = self._writer_for(proposal.write.source)
+        if isinstance(writer, Filer):
+            writer.remove_double(proposal)
 
     def _writer_for(self, source_key: str) -> Writer | None:
         """None if the source is no longer linked."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.values import frozen
@@ -45,6 +45,17 @@ class Writer(Protocol):
 
     def happened(self, proposal: Proposal) -> bool:
         """Look for a write whose answer was lost. It only reads, and False proves nothing."""
+
+
+@runtime_checkable
+class Filer(Protocol):
+    """A writer whose provider may keep no copy of what it sends. Both calls may be repeated."""
+
+    def file_copy(self, proposal: Proposal) -> None:
+        """Put a sent reply in the Sent folder, unless it is there. Raises `Problem`."""
+
+    def remove_double(self, proposal: Proposal) -> None:
+        """Take that copy out again if the provider has since filed its own."""
 
 
 class Secrets(Protocol):

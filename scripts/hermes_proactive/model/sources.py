@@ -17,6 +17,8 @@ Cursor = Mapping[str, Any]
 # The entry in which a source may note a refused login: the hours to wait, and since when.
 # Connecting again resets it.
 REFUSED_LOGIN = "refused"
+# The entry in which a mailbox lists the addresses that it may send from, if it knows them.
+SEND_AS = "send_as"
 
 
 def opaque(*parts: str) -> str:
@@ -86,4 +88,5 @@ class Source:
     medium: Literal["mail", "calendar"]
     label: str  # what a notice calls it
     pull: Callable[[Pull], Iterator[Batch]]
+    write_command: str = ""  # what the owner would run to allow writes, if anything would
     in_memory: bool = False  # it cannot keep anybody waiting, so it needs no thread

@@ -46,6 +46,14 @@ class WriteState(StrEnum):
 UNDER_WAY = (WriteState.QUEUED, WriteState.CLAIMED, WriteState.UNKNOWN)
 
 
+class SentCopy(StrEnum):
+    """What is left to do so that a sent reply is in the Sent folder exactly once."""
+
+    SETTLED = "settled"
+    MISSING = "missing"
+    FILED = "filed"  # the provider may yet add a copy of its own
+
+
 class Author(StrEnum):
     """Who chose a proposal's content."""
 
@@ -60,6 +68,8 @@ class Grant:
 
     id: str  # changes at each login, which ends the approvals given before
     uid_suffix: str = ""  # what the provider appends to our id of a new event to make its UID
+    sends: bool = True  # if not, a reply can only be saved as a draft
+    needs_filing: bool = False  # the provider may keep no copy of a reply that it sends
     calendar: str = MAIN_CALENDAR  # what the handle of a new event calls its calendar
 
 
@@ -81,7 +91,7 @@ class Write:
     account: str
     source: str
     handle: Mapping[str, str] = field(default_factory=dict)  # the source's, for its writer
-    title: str  # or subject
+    title: str  # or subject, as the chat can show it
     sender: Address
     to: tuple[Address, ...] = ()  # or the guests, who are notified
 
@@ -99,6 +109,8 @@ class Write:
     response: str = ""  # to an invitation
     series: bool = False
     clashes: tuple[Event, ...] = ()
+
+    subject: str = ""  # a reply's, as it is sent; `title` may hold look-alikes of its characters
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +130,9 @@ class Proposal:
     seal: str = ""  # a keyed hash of the code and of all that it binds
     expires: datetime | None = None
     misses: int = 0  # wrong codes typed since its own was issued
-    reason: str = ""  # why it was not sent, in the owner's language
+    tried: datetime | None = None  # when an executor claimed it
+    reason: str = ""  # why it was not sent, or what else the owner must know, in their language
+    copy: SentCopy = SentCopy.SETTLED
     told: str = ""  # the state that the owner last heard of
 
     @property
@@ -132,12 +146,13 @@ class Proposal:
             "verb": str(self.write.verb),
             "title": self.write.title,
             "reason": self.reason,
+            "copy": str(self.copy),
         }
 
 
 @frozen
 class WriteResult:
-    """How one try at a write ended: `SENT`, `NOT_SENT` with the problem, or `UNKNOWN`."""
+    """How one try at a write ended: `SENT`, `NOT_SENT` or `UNKNOWN`, and what went wrong."""
 
     state: WriteState
     problem: Problem | None = None

@@ -9,8 +9,10 @@ import pytest
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.adapters.providers import has_write_access
 from hermes_proactive.adapters.writers.mime import as_mime
+from hermes_proactive.app.messages.compose import compose
 from hermes_proactive.chat.agent import act
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.outbox import Entry, Lane, Message
 from hermes_proactive.model.people import Address
 from tests.support.mail import ME, message_id
 from tests.support.profile import run_cli
@@ -48,13 +50,13 @@ def test_a_reply_stays_in_its_thread_and_keeps_everyone(owner):
     owner.sync()
     preview = owner.say("draft 1 Voilà: 400 €.\n\nDana")
     assert (
-        "To: Müller, Zoë (zoe@example.org)\nCc: tom@example.org\nSubject: Re: Website redesign"
+        "To: Zoë Müller (zoe@example.org)\nCc: tom@example.org\nSubject: Re: Website redesign"
         in preview
     )
     owner.say(f"go {CODE.search(preview)[0]}")
     mail = sent(owner)
     assert [(one.display_name, one.addr_spec) for one in mail["To"].addresses] == [
-        ("Müller, Zoë", "zoe@example.org")
+        ("Zoë Müller", "zoe@example.org")
     ]
     assert (mail["From"], mail["Cc"], mail["Subject"]) == (
         ME,
@@ -99,7 +101,7 @@ def test_a_subject_that_looks_encoded_is_sent_as_it_is_shown(owner):
     owner.mail("a", subject="=?utf-8?q?=3D=3Futf-8=3Fq=3Fa=3D0D=3D0ABcc:=5Fe@evil.example=3F=3D?=")
     owner.sync()
     owner.do("draft 1 Yes.")
-    assert sent(owner)["Subject"] == owner.runtime.store.proposals.all()[-1].write.title
+    assert sent(owner)["Subject"] == owner.runtime.store.proposals.all()[-1].write.subject
     assert sent(owner)["Bcc"] is None
 
 
@@ -256,5 +258,69 @@ def test_book_move_and_remove_are_each_settled_by_reading(asked):
     assert (
         move.json.keys() == {"start", "end"} and move.json["start"]["timeZone"] == "Europe/Berlin"
     )
-    assert {call.get("sendUpdates") for call in asked.writes} == {"none"}
+    assert [call.get("sendUpdates") for call in asked.writes] == ["all", "none", "none"]
     assert remove.path.endswith(book.json["id"])
+
+
+@pytest.mark.parametrize(
+    ("subject", "sent_as"),
+    [
+        ("[EXTERNAL] RE: Quote", "Re: [EXTERNAL] RE: Quote"),
+        ("RE: [ext] Quote", "RE: [ext] Quote"),
+        ("Fwd: MEDIA:plan [[a]]", "Re: Fwd: MEDIA:plan [[a]]"),
+        ("견적서 " * 40 + "요청", "Re: " + "견적서 " * 40 + "요청"),
+    ],
+)
+def test_the_subject_leaves_as_it_came_whatever_the_chat_can_show(owner, subject, sent_as):
+    owner.mail("a", subject=subject)
+    owner.sync()
+    assert "MEDIA:" not in owner.say("draft 1 Yes.") + owner.do("draft 1 Yes.")
+    assert sent(owner)["Subject"] == sent_as
+
+
+@pytest.mark.parametrize(
+    ("written_to", "sender"),
+    [("sales@example.com", "sales@example.com"), ("dana@old.example", ME)],
+    ids=["a send-as alias", "an address that Gmail would replace"],
+)
+def test_a_reply_leaves_from_the_address_that_was_written_to(owner, written_to, sender):
+    update_settings(owner.runtime.home.config, {"me": [ME, "dana@old.example"]})
+    owner.runtime.load_settings()
+    owner.account.aliases.append("sales@example.com")
+    owner.mail("a", to=written_to)
+    owner.sync()
+    assert f"From: {sender}\n" in owner.say("draft 1 Yes.")
+    owner.do("draft 1 Yes.")
+    assert (sent(owner)["From"], sent(owner)["Cc"]) == (sender, None)
+
+
+@pytest.mark.parametrize(
+    "text", ["accept 1", "decline 1", "move 1", "book 1", "book 1 friday 9:00"]
+)
+def test_a_read_only_calendar_says_so_first_and_keeps_no_draft(invited, text):
+    invited.google.link(invited.runtime)
+    assert invited.say(text).splitlines() == [
+        "I can't do that: I have no write access to your calendar.",
+        "To allow it, run this on your computer: hermes-proactive connect google --write",
+    ]
+    assert "Drafts" not in invited.say("/nudge")
+
+
+@pytest.mark.parametrize(
+    ("write", "fields", "hint"),
+    [
+        (True, {}, "done 1 · move 1 · snooze 1"),
+        (True, {"organizer": TOM}, "done 1 · decline 1 · snooze 1"),
+        (False, {}, "done 1 · snooze 1"),
+    ],
+)
+def test_a_clash_offers_only_what_the_account_can_do(owner, write, fields, hint):
+    owner.google.link(owner.runtime, write=write)
+    start = datetime.now(UTC) + 3 * HOUR
+    guests = [GUESTS[0], GUESTS[1] | {"responseStatus": "accepted"}]
+    for name in ("Dentist", "Review"):
+        times = {"start": start, "end": start + HOUR}
+        owner.account.put_event(name.lower(), summary=name, attendees=guests, **times, **fields)
+    owner.sync()
+    message = Message(Lane.NUDGE, (Entry(owner.runtime.store.items.open("conflict")[0].id, ()),))
+    assert compose(owner.runtime, message).text.splitlines()[-1] == hint

@@ -133,9 +133,10 @@ def _request_for(api: _Api, write: Write) -> _Request:
     if write.event is None:
         return _reply_request(write)
 
-    query = {"sendUpdates": "none"}
-    if write.to:
-        query = {"sendUpdates": "all"}
+    # Only the guests hear of it. With `none`, a new event may fail to reach other calendars.
+    query = {"sendUpdates": "all"}
+    if not write.to and write.verb != WriteVerb.BOOK:  # the preview named nobody
+        query = {"sendUpdates": "none"}
     if write.verb == WriteVerb.BOOK:
         body = _times(write) | {"id": write.handle["id"], "summary": write.title}
         return _Request("POST", "events", query, body)

@@ -12,21 +12,24 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.items import Actor, Item, ItemState
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.log import log, whereabouts
-from hermes_proactive.model.ports import Writer
+from hermes_proactive.model.ports import Filer, Writer
 from hermes_proactive.model.steps import Step
 from hermes_proactive.model.writes import (
     WRITTEN,
     Grants,
     Proposal,
+    SentCopy,
     Write,
     WriteResult,
     WriteState,
+    WriteVerb,
 )
 from hermes_proactive.rules.situations.calendar import conflict_key
 
 LOCK_WAIT_SECONDS = 30
 START_WITHIN = timedelta(minutes=15)  # of the approval
 CLOCK_SLACK = timedelta(minutes=1)
+PROVIDER_FILES_WITHIN = timedelta(minutes=2)  # its own copy of a sent reply, if it keeps one
 
 
 def execute(runtime: Runtime, proposal_id: int, writer: Writer) -> None:
@@ -42,9 +45,11 @@ def execute(runtime: Runtime, proposal_id: int, writer: Writer) -> None:
         try:
             if proposal.state == WriteState.CLAIMED:
                 result = writer.perform(proposal)
-                _record(store, proposal, result, language, runtime.clock())
+                _record(runtime, proposal, result)
             elif proposal.state == WriteState.UNKNOWN and writer.happened(proposal):
-                _record(store, proposal, WRITTEN, language, runtime.clock())
+                _record(runtime, proposal, WRITTEN)
+            if isinstance(writer, Filer):
+                _tend_sent_copy(runtime, proposal_id, writer)
         except Exception as error:  # the next run finds the row claimed, and calls it unknown
             log.error("executor: %s", whereabouts(error))
 
@@ -70,6 +75,7 @@ def _claim(
         if obstacle:
             reason = str(obstacle.explain(language))
             return ledger.advance(proposal, WriteState.NOT_SENT, Cause.EXECUTOR, now, reason)
+        proposal = replace(proposal, tried=now)
         return ledger.advance(proposal, WriteState.CLAIMED, Cause.EXECUTOR, now)
 
 
@@ -83,18 +89,48 @@ def _obstacle(store: Store, grants: Grants, proposal: Proposal, now: datetime) -
     return None
 
 
-def _record(
-    store: Store, tried: Proposal, result: WriteResult, language: str, now: datetime
-) -> None:
-    reason = ""
+def _record(runtime: Runtime, tried: Proposal, result: WriteResult) -> None:
+    store = runtime.store
+    now = runtime.clock()
+    reason = tried.reason  # a recipient who was refused stays so when a lost answer is settled
     if result.problem:
-        reason = str(result.problem.explain(language))
+        reason = str(result.problem.explain(runtime.settings.language))
+    copy = SentCopy.SETTLED
+    if result.state == WriteState.SENT and _needs_filing(runtime.grants, tried.write):
+        copy = SentCopy.MISSING
+
     with store.transaction():
         proposal = store.proposals.get(tried.id)
         if proposal:
+            proposal = replace(proposal, copy=copy)
             Ledger(store).advance(proposal, result.state, Cause.EXECUTOR, now, reason)
         if result.state != WriteState.NOT_SENT:
             _settle_clashes(store, tried.write, now)
+
+
+def _needs_filing(grants: Grants, write: Write) -> bool:
+    grant = grants.get(write.source)
+    return write.verb == WriteVerb.SEND and grant is not None and grant.needs_filing
+
+
+def _tend_sent_copy(runtime: Runtime, proposal_id: int, filer: Filer) -> None:
+    """Take the next step towards one copy in Sent. The reply is sent whatever comes of it."""
+    store = runtime.store
+    proposal = store.proposals.get(proposal_id)
+    if proposal is None:
+        return
+    if proposal.copy == SentCopy.MISSING:
+        filer.file_copy(proposal)
+        copy = SentCopy.FILED
+    elif proposal.copy == SentCopy.FILED and runtime.clock() - proposal.at > PROVIDER_FILES_WITHIN:
+        filer.remove_double(proposal)
+        copy = SentCopy.SETTLED
+    else:
+        return
+    with store.transaction():
+        proposal = store.proposals.get(proposal_id)
+        if proposal:
+            store.proposals.put(replace(proposal, copy=copy))
 
 
 def _settle_clashes(store: Store, write: Write, now: datetime) -> None:

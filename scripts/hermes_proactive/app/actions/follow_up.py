@@ -7,7 +7,7 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.actions.ledger import Cause, Ledger
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.notices import notify
-from hermes_proactive.model.writes import UNDER_WAY, Proposal, WriteState
+from hermes_proactive.model.writes import UNDER_WAY, Proposal, SentCopy, WriteState
 
 LEFT_TO_THE_CHAT = timedelta(minutes=2)  # a fresh result is told by the `go` that waits for it
 SEARCH_TIME = timedelta(minutes=60)  # for a write whose answer was lost
@@ -21,12 +21,20 @@ def after_sync(runtime: Runtime) -> None:
     store = runtime.store
     now = runtime.clock()
     for proposal in store.proposals.changed_after(now - WORTH_TELLING, *UNDER_WAY):
-        if proposal.state in UNDER_WAY:
+        if proposal.state in UNDER_WAY or _copy_needs_a_look(store, proposal, now):
             runtime.start_executor(runtime, proposal.id)
         if _may_have_news(proposal, now):
             with store.transaction():
                 if _tell(store, proposal.id, runtime.clock()):
                     runtime.turns.wake("gate")
+
+
+def _copy_needs_a_look(store: Store, proposal: Proposal, now: datetime) -> bool:
+    """Whether a sent reply's copy is unsettled, and its mailbox can be reached."""
+    if proposal.copy == SentCopy.SETTLED or now - proposal.at <= LEFT_TO_THE_CHAT:
+        return False
+    health = store.health.get(proposal.write.source)
+    return health is not None and health.complete
 
 
 def _may_have_news(proposal: Proposal, now: datetime) -> bool:
@@ -41,7 +49,9 @@ def _tell(store: Store, proposal_id: int, now: datetime) -> bool:
     if proposal is None:
         return False
     if proposal.state == WriteState.UNKNOWN and now - proposal.at > SEARCH_TIME:
-        proposal = Ledger(store).advance(proposal, WriteState.UNPROVEN, Cause.EXECUTOR, now)
+        proposal = Ledger(store).advance(
+            proposal, WriteState.UNPROVEN, Cause.EXECUTOR, now, proposal.reason
+        )
     if proposal.state == proposal.told or proposal.state not in _RESULTS:
         return False
 

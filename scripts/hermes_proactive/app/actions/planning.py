@@ -17,12 +17,22 @@ from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.observations import Booking
 from hermes_proactive.model.replies import Request
 from hermes_proactive.model.shipped import TEMPLATES
+from hermes_proactive.model.sources import SEND_AS
 from hermes_proactive.model.values import frozen
 from hermes_proactive.model.verbs import Verb
-from hermes_proactive.model.writes import Author, Grants, Proposal, Write, WriteState, WriteVerb
+from hermes_proactive.model.writes import (
+    Author,
+    Grants,
+    Proposal,
+    Refusal,
+    Write,
+    WriteState,
+    WriteVerb,
+)
 from hermes_proactive.rules.actions.calendar import (
     Agenda,
     NewEvent,
+    event_to_change,
     plan_booking,
     plan_change,
     writable_copy,
@@ -71,8 +81,11 @@ class Planner:
         if request.verb == Verb.BOOK:
             return Plan(plan_booking(text, self._new_event(), self._agenda()), author)
         candidates = events_of(self._store, self._grants, self._item)
-        change = plan_change(WriteVerb(request.verb), text, self._item, candidates, self._agenda())
-        return Plan(change, author)
+        verb = WriteVerb(request.verb)
+        booking = event_to_change(verb, text, self._item, candidates, self._grants)
+        if booking.source not in self._grants:
+            raise Refusal("read_only", command=write_command(self._runtime, booking.source))
+        return Plan(plan_change(verb, text, self._item, booking, self._agenda()), author)
 
     def _prepared(self, verb: Verb) -> Plan | None:
         """What is already prepared, if a verb without text opens it."""
@@ -93,10 +106,22 @@ class Planner:
             addresses=self._runtime.owner.addresses,
             recent_senders=[stored.letter.envelope.sender for stored in recent],
             grants=self._grants,
+            send_as=self._send_as(),
             sends=self._runtime.settings.actions.send,
         )
         thread = self._store.letters.in_thread(self._item.thread or 0)
         return plan_reply(self._item, thread, replier, body)
+
+    def _send_as(self) -> dict[str, set[str]]:
+        """What each mailbox says it may send from, else any address that has no mailbox here."""
+        mailboxes = [source for source in self._runtime.sources if source.medium == "mail"]
+        aliases = self._runtime.owner.addresses - {source.account for source in mailboxes}
+        send_as = {}
+        for source in mailboxes:
+            health = self._store.health.get(source.key)
+            if health:
+                send_as[source.key] = set(health.cursor.get(SEND_AS, aliases))
+        return send_as
 
     def _with_suggested_body(self, reply: Write) -> Plan:
         """The reply with a model's text, if one may be asked, and otherwise with a stock phrase."""
@@ -118,31 +143,38 @@ class Planner:
         return Plan(replace(reply, body=body), Author.OWNER)
 
     def _new_event(self) -> NewEvent:
-        """A place in the first calendar with a grant. Without one, it can only be previewed."""
-        event_id = secrets.token_hex(16)
-        unplaced = NewEvent(
-            source="",
-            account=self._runtime.settings.me[0],
-            id=event_id,
-            uid=event_id,
-            usual_title=voice_of(self._runtime).say("actions.title", title=self._item.title),
-        )
+        """A place in the first calendar with a grant. Raises `Refusal` if there is none."""
+        command = ""
         for source in self._runtime.sources:
-            if source.medium == "calendar" and source.key in self._grants:
+            if source.medium != "calendar":
+                continue
+            if source.key in self._grants:
                 grant = self._grants[source.key]
-                return replace(
-                    unplaced,
+                event_id = secrets.token_hex(16)
+                title = voice_of(self._runtime).say("actions.title", title=self._item.title)
+                return NewEvent(
                     source=source.key,
                     account=source.account,
+                    id=event_id,
                     uid=event_id + grant.uid_suffix,
                     calendar=grant.calendar,
+                    usual_title=title,
                 )
-        return unplaced
+            command = command or source.write_command
+        raise Refusal("read_only", command=command)
 
     def _agenda(self) -> Agenda:
         now = self._runtime.clock()
         events = [merged.event for merged in events_after(self._store, now)]
         return Agenda(events, self._runtime.schedule, self._runtime.owner, now)
+
+
+def write_command(runtime: Runtime, source_key: str) -> str:
+    """What the owner would run to allow writes to a source. Empty if nothing would."""
+    for source in runtime.sources:
+        if source.key == source_key:
+            return source.write_command
+    return ""
 
 
 def _opens(verb: Verb, proposal: Proposal) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.actions import approval
 from hermes_proactive.app.actions.ledger import Ledger
-from hermes_proactive.app.actions.planning import Plan, Planner
+from hermes_proactive.app.actions.planning import Plan, Planner, write_command
 from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import sync
@@ -47,7 +47,17 @@ def handle(runtime: Runtime, request: Request) -> Answer:
             return _cancel(runtime, request, item)
         return _propose(runtime, request, item)
     except Refusal as refusal:
-        return _answer(runtime, item, refusal.phrase, **refusal.values)
+        return _answer(runtime, item, refusal.phrase, **_possible_advice(runtime, refusal))
+
+
+def _possible_advice(runtime: Runtime, refusal: Refusal) -> dict[str, object]:
+    """A refusal's values. It suggests no booking where no calendar would take one."""
+    if refusal.phrase != "unfit" or refusal.values["verb"] != Verb.BOOK:
+        return refusal.values
+    grants = runtime.grants
+    if any(source.medium == "calendar" and source.key in grants for source in runtime.sources):
+        return refusal.values
+    return {"verb": Verb.DONE}
 
 
 def pending(runtime: Runtime) -> dict[int, str]:
@@ -105,7 +115,8 @@ def _propose(runtime: Runtime, request: Request, item: Item) -> Answer:
             phrase = "approve"
             code = approval.issue(store, proposal, sender, now)
 
-    closing = _answer(runtime, item, phrase, code=code, w=plan.write)
+    command = write_command(runtime, plan.write.source)
+    closing = _answer(runtime, item, phrase, code=code, w=plan.write, command=command)
     return Answer((*parts, *closing.parts), (item,), code)
 
 

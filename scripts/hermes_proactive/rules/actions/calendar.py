@@ -75,16 +75,19 @@ def plan_booking(text: str, new: NewEvent, agenda: Agenda) -> Write:
     return _write(WriteVerb.BOOK, booking, placement, agenda, series=False)
 
 
-def plan_change(
-    verb: WriteVerb, text: str, item: Item, candidates: Sequence[Booking], agenda: Agenda
-) -> Write:
-    """Move, remove or answer one of an item's events. Raises `Refusal` if the verb suits none."""
+def event_to_change(
+    verb: WriteVerb, text: str, item: Item, candidates: Sequence[Booking], grants: Grants
+) -> Booking:
+    """Which of an item's events is meant. Raises `Refusal` if it has none."""
     if not candidates:
         if item.thread and verb in RESPONSES:
             raise Refusal("unfit", verb=Verb.DRAFT)
         raise Refusal("unfit", verb=Verb.BOOK)
+    return _choose(candidates, verb, text, grants)
 
-    booking = _choose(candidates, verb, text)
+
+def plan_change(verb: WriteVerb, text: str, item: Item, booking: Booking, agenda: Agenda) -> Write:
+    """Move, remove or answer an item's event. Raises `Refusal` if the verb does not suit it."""
     event = booking.event
     verb = _verb_for(event, verb)
     placement = _Placement(event.start, event.end)
@@ -103,15 +106,16 @@ def writable_copy(copies: Sequence[Booking], grants: Grants) -> Booking:
     return max(copies, key=fitness)
 
 
-def _choose(candidates: Sequence[Booking], verb: WriteVerb, text: str) -> Booking:
-    """The event that the text names, else that the verb suits, has fewer guests, or is later."""
+def _choose(candidates: Sequence[Booking], verb: WriteVerb, text: str, grants: Grants) -> Booking:
+    """The event that is named, else that the verb suits, is writable, smaller, or later."""
     words = naming_words(text)
 
-    def fitness(booking: Booking) -> tuple[int, bool, int, datetime]:
+    def fitness(booking: Booking) -> tuple[int, bool, bool, int, datetime]:
         event = booking.event
         named_words = [word for word in words if is_in_title(word, event)]
         verb_suits = bool(event.organizer) == (verb in RESPONSES)
-        return len(named_words), verb_suits, -len(event.guests), event.start
+        is_writable = booking.source in grants
+        return len(named_words), verb_suits, is_writable, -len(event.guests), event.start
 
     return max(candidates, key=fitness)
 

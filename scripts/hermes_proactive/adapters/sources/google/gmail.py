@@ -40,7 +40,7 @@ from hermes_proactive.adapters.sources.mail.mime import as_filed, check_size, pa
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.sources import Arrival, Batch, Cursor, Pull, Unreadable, opaque
+from hermes_proactive.model.sources import SEND_AS, Arrival, Batch, Cursor, Pull, Unreadable, opaque
 
 DAY = 86_400
 YEAR = 365 * DAY
@@ -157,11 +157,13 @@ class Mailbox:
         if len(new) > CHUNK:  # for fewer, their headers cost less than the listings
             bulk = self._labelled_bulk(query)
 
+        aliases = self._aliases()
+        send_as = [alias.lower() for alias in aliases]
         first = Batch(
-            cursor={"since": since, "sent": self._cursor.get("sent", since)},
+            cursor={"since": since, "sent": self._cursor.get("sent", since), SEND_AS: send_as},
             gone=tuple(known.difference(refs.values())),
             skipped=tuple(refs[mail_id] for mail_id in new if mail_id in bulk),
-            aliases=self._aliases(),
+            aliases=aliases,
         )
         wanted = [mail_id for mail_id in new if mail_id not in bulk]
         yield from self._read(

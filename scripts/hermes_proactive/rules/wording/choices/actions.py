@@ -5,6 +5,7 @@ The value `w` is the write, and `r` the facts of its result.
 
 from hermes_proactive.model.items import Actor
 from hermes_proactive.model.kinds import Kind
+from hermes_proactive.model.writes import SentCopy
 from hermes_proactive.rules.wording.choices.phrase import Choices, Phrase, one_a_line
 
 CLASHES_SHOWN = 5
@@ -50,8 +51,25 @@ def _approve(phrase: Phrase) -> str:
     return phrase.variant("event")
 
 
+def _by_hand(phrase: Phrase) -> str:
+    """A reply that cannot be written for the owner, and what would allow that."""
+    if phrase["command"]:
+        return one_a_line([phrase.variant("copy"), phrase.say("allow")])
+    return phrase.variant("copy")
+
+
+def _read_only(phrase: Phrase) -> str:
+    """A calendar cannot be changed, and what would allow that."""
+    advice = phrase.variant("link_another_way")
+    if phrase["command"]:
+        advice = phrase.say("allow")
+    return one_a_line([phrase.variant("cannot"), advice])
+
+
 def _result(phrase: Phrase) -> str:
     state = phrase["r"]["state"]
+    if phrase["r"].get("copy") == SentCopy.MISSING:
+        return one_a_line([phrase.variant(state), phrase.variant("not_filed")])
     if state in _WORDED_STATES:
         return phrase.variant(state)
     return phrase.variant("other")
@@ -84,6 +102,8 @@ CHOICES: Choices = {
     "actions.heading": _heading,
     "actions.event": _event,
     "actions.approve": _approve,
+    "actions.by_hand": _by_hand,
+    "actions.read_only": _read_only,
     "actions.result": _result,
     "actions.when": _when,
     "actions.body": _body,
