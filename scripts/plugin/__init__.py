@@ -124,14 +124,25 @@ def _take(event: Any, gateway: Any) -> bool:
 
     _chatted_at[chat] = time.time()
     if message["private"]:
-        _briefings[chat] = _worker.submit(engine.call, {"heard": message})
+        _briefings[chat] = _start_engine("heard", adapter, message)
     return False
+
+
+def _start_engine(purpose: str, adapter: Any, message: dict[str, Any]) -> Future[dict[str, Any]]:
+    """Give a message to the engine, once it is known whether its chat is really private."""
+
+    async def call() -> dict[str, Any]:
+        if await host.has_other_members(adapter, message["chat_id"]):
+            message["private"] = False
+        return await asyncio.wrap_future(_worker.submit(engine.call, {purpose: message}))
+
+    return asyncio.run_coroutine_threadsafe(call(), asyncio.get_running_loop())
 
 
 async def _answer(event: Any, adapter: Any, message: dict[str, Any]) -> None:
     """Send the engine's answer, or give the message to the agent if it was ordinary talk."""
     chat = message["chat_id"]
-    call = _worker.submit(engine.call, {"reply": message})
+    call = _start_engine("reply", adapter, message)
     answer = await asyncio.wrap_future(call)
     parts = answer.get("parts")
     if parts is None:

@@ -6,6 +6,7 @@ from typing import Any
 from . import engine, inside
 
 PROFILE = inside.profile_name(engine.HOME)
+_PRIVATE_MEMBERS = 2
 
 # Fields of a platform's own message which show that it was forwarded, edited or sent by a bot.
 _SIGNS_OF_NOT_TYPED = ("forward_origin", "edit_date", "via_bot", "edited_at", "message_snapshots")
@@ -37,6 +38,21 @@ def _method(gateway: Any, names: tuple[str, ...]) -> Any:
         if hasattr(gateway, name):
             return getattr(gateway, name)
     raise AttributeError(names[0])  # the message goes to the agent, and `doctor` says why
+
+
+async def has_other_members(adapter: Any, chat: str) -> bool:
+    """Whether a Matrix room holds more than the sender and the bot, or may do.
+
+    Hermes calls a room private when it has not yet learnt who is in it, so the server is asked.
+    """
+    client = getattr(adapter, "_client", None)
+    members_of = getattr(client, "get_joined_members", None)
+    if members_of is None:
+        return False
+    try:
+        return len(await members_of(chat)) > _PRIVATE_MEMBERS
+    except Exception:  # the library's errors, which we cannot import
+        return True
 
 
 def describe(event: Any, gateway: Any) -> dict[str, Any]:

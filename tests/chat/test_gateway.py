@@ -50,6 +50,8 @@ def hermes(tmp_path_factory):
         )
         hermes.start_gateway()
         assert ask(hermes, "/nudge on").startswith("On.")
+        with (hermes.home / ".env").open("a") as file:
+            file.write("TELEGRAM_HOME_CHANNEL=-99\n")  # as /sethome does in a group
         hermes.call(hermes.python, SHIPPED / "scripts" / "sync.py")
         hermes.nudge = hermes.server.messages[-1]
         assert THING in hermes.nudge.text
@@ -95,6 +97,10 @@ def model(hermes, answer):
 
 def test_the_gateway_announces_itself(hermes):
     assert int((hermes.state / "run" / "plugin").read_text()) == hermes.gateway.pid
+
+
+def test_a_change_of_the_home_channel_redirects_nothing(hermes):
+    assert hermes.nudge.chat == str(OWNER)
 
 
 def test_replies_are_answered_without_the_model(hermes):

@@ -104,5 +104,14 @@ def test_a_write_grant_with_a_local_terminal_is_a_warning(home, monkeypatch):
     assert "no hard boundary" in warning
 
 
+def test_a_hook_or_a_mode_that_hermes_lacks_is_named(home):
+    (home.root / "lacking.json").write_text('["pre_gateway_dispatch", "set_busy_session_handler"]')
+    (home.root / "plugins.isolation").write_text("host")
+    mode, hook, handler = findings(1)
+    assert "plugins.isolation" in mode and "in_process" in mode
+    assert "pre_gateway_dispatch" in hook
+    assert "set_busy_session_handler" in handler and "mid-turn" in handler
+
+
 def test_before_set_up_it_names_set_up(program):
     assert "setup" in findings(1)[0]

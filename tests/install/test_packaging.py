@@ -18,7 +18,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from hermes_proactive import __version__
-from hermes_proactive.adapters.host.facts import read_facts
+from hermes_proactive.adapters.host.facts import Facts, read_facts, write_facts
 from hermes_proactive.install import bundle, jobs, launcher
 from hermes_proactive.install.venvs import ensure_venv
 from hermes_proactive.model.home import Home
@@ -139,6 +139,23 @@ def test_a_hub_update_takes_effect_by_itself_once_its_venv_can_be_built(uv, monk
     written = int((home.run / "wake-gate").read_text().split()[0])
     monkeypatch.setattr(launcher, "time", SimpleNamespace(time=lambda: written))
     assert launcher.is_idle("gate", str(home.state))
+
+
+@pytest.mark.parametrize(
+    "skipped", ["templates/languages/fr/phrases/chat.ini", "scripts/hermes_proactive/model/home.py"]
+)
+def test_a_download_that_skipped_a_file_is_not_switched_to(uv, skipped):
+    home = Home.current()
+    home.create()
+    skill = hub_install(home)
+    running = Facts(str(home.root), sys.executable, "earlier release", skill=str(skill))
+    write_facts(home, running)
+    (skill / skipped).unlink()
+
+    process = cli(skill, "--version")
+    _, said = process.communicate()
+    assert process.returncode == 1 and "Install the skill again" in said
+    assert read_facts(home) == running and not (home.state / "releases").exists()
 
 
 def test_two_profiles_share_nothing(uv, monkeypatch, tmp_path, scratch_home):
