@@ -84,4 +84,4 @@ def _summary(voice: Voice, item: Item) -> str:
     person = None
     if item.person:
         person = Person(item.person, known=True)
-    return summary(voice, show(voice, item, person))
+    return summary(voice, show(voice, item, person, is_known=lambda _: True))

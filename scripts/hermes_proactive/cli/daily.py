@@ -62,7 +62,7 @@ def why(number: int | None, as_json: bool) -> None:
             item = runtime.store.items.by_number(number)
             if item is None:
                 raise Problem("no_such_item", number=number)
-            text = explain_item(runtime, item)
+            text = explain_item(runtime, item, quote=False)  # the agent may be who asks
             decisions = _decisions_about(runtime.store, item)
     if as_json:
         emit({"number": number, "text": text, "decisions": decisions})

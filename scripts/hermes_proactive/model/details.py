@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from hermes_proactive.model.learning import MonthDay
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.repeats import Repeat
 
 
@@ -19,6 +20,9 @@ class EventDetails:
     former_start: datetime | None = None  # before somebody moved or cancelled it
     all_day: bool = False  # noted for an invitation, whose line gives a day or a time
     clashes_with: str | None = None  # the other event's title
+    # Who sent each of the two, unless it is the owner's own. A stranger's title is never shown.
+    organizer: Address | None = None
+    other_organizer: Address | None = None
     open_loops: tuple[int, ...] = ()  # ids of the items that are open with its guests
 
 

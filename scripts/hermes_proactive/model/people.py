@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import field, replace
+from datetime import date
 from typing import Literal
 
 from hermes_proactive.model.languages import ENGLISH
@@ -54,6 +55,7 @@ class Person:
     muted: bool = False
     weight: float = 1.0  # multiplies the score of their items
     odds: float = 1.0  # multiplies the odds that a loop with them is wanted
+    away_until: date | None = None  # the last day that their out-of-office reply names
     usual_days: int | None = None  # working days in which they answer, where learned
     waiting_days: int | None = None  # working days to allow before calling them late
 

@@ -52,7 +52,7 @@ class Schedule:
         return self.at(day, self.settings.digest.at)
 
     def deadline(self, due: Due) -> datetime:
-        """The moment at which something is due. Without `due.at` it is our guess, and never said."""
+        """When something is due. Without `due.at` it is our guess, and is never said."""
         if due.at:
             return due.at.astimezone(UTC)
         if due.part in END_OF_PART:

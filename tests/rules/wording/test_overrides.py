@@ -69,7 +69,7 @@ several =
 loop = {{ summary }} / {{ clock(deadline) }} / {{ item.number }}
 """
     )
-    promise = "Due today, for Priya (Website quote)"
+    promise = "Due today, for Priya “send you the revised quote”"
     assert digest == f"Thursday 4 March\n1  {promise}!\n0 left, promise"
     assert nudge == f"{promise} / 17:00 / 1"
 
@@ -88,7 +88,7 @@ deadline = {{ "Late" if overdue else "Wanted" }} {{ when(due) }}
     )
     assert digest.splitlines()[:2] == [
         "Th 4 March",
-        "1  Wanted in 0 days: your promise to Priya on 'Website…'",
+        "1  Wanted in 0 days, you promised Priya: on 'Website…'",
     ]
 
 

@@ -102,7 +102,7 @@ def test_the_demo_week_can_be_worded_and_explained(language, today):
 
 def test_the_demo_shows_what_was_said_and_what_was_held():
     output = run_cli("demo").output
-    assert "You promised Priya this by 17:00 today" in output
+    assert "You promised Priya this, due today" in output
     assert "held during your meeting" in output
 
 
@@ -161,12 +161,14 @@ def test_a_templates_own_spaces_are_kept():
     birthday = event(BEFORE, "e1", "Mum's birthday", "2027-03-08", "2027-03-09")
     assert digest(birthday) == ["1  Mum's birthday is on Monday"]
     late = mail("01 10:00", "m1", TOM, DANA, "Could you send me the contract by Tuesday?")
-    assert digest(late, language="ko") == ["1  지난 화요일 기한 지남: Tom 님의 요청 (Contract)"]
+    assert digest(late, language="ko") == [
+        "1  지난 화요일 기한 지남, Tom 님의 요청: “send me the contract”"
+    ]
 
 
 def test_an_event_without_a_title_or_an_end_in_sight_is_still_named():
     steps = (
-        event(BEFORE, "e1", "", "01 10:00", "9999-12-30T10:00"),
+        event(BEFORE, "e1", "", "01 10:00", "9999-12-30T10:00", guests=[TOM]),
         event(BEFORE, "e2", "Bank", "08 10:00", "08 11:00"),
     )
     assert digest(*steps) == ["1  Clash on Monday at 10:00: (no title) and Bank"]
@@ -178,10 +180,10 @@ def test_a_loop_stands_under_its_meeting_and_only_there():
     assert digest(
         PROMISE, ask, meeting, mail("01 10:00", "m3", TOM, DANA, "Could you send me the contract?")
     ) == [
-        "2  Tom has been waiting for you since Monday (Contract)",
+        "2  Tom asked you on Monday: “send me the contract”",
         "Still open before Catch-up at 08:30:",
-        "1  Due today: your promise to Priya (Website quote)",
-        "3  Priya has been waiting for you since 07:30 (Photos)",
+        "1  Due today, you promised Priya: “send you the revised quote”",
+        "3  Priya asked you today: “send me the photos”",
     ]
 
 

@@ -15,7 +15,7 @@ from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.gate.standing import is_muted, is_stranger
 from hermes_proactive.rules.learning.week import count_week
 from hermes_proactive.rules.schedule import DAY
-from hermes_proactive.rules.wording.names import short_name
+from hermes_proactive.rules.situations.confidence import is_unlikely
 
 
 def look_back(study: Study, monday: date) -> None:
@@ -34,10 +34,10 @@ def look_back(study: Study, monday: date) -> None:
     items = _items_since(store, start)
     postings = store.outbox.since(start, Outcome.SENT, Outcome.UNKNOWN)
     counts = count_week(monday, items, postings, schedule)
-    if not any(counts):
+    names = _still_open_with(study, items)
+    if not (counts.kept or counts.slipped or counts.useful or (counts.spoke and names)):
         return
 
-    names = _still_open_with(study, items)
     report = WeekReport(
         kept=counts.kept,
         slipped=counts.slipped,
@@ -53,10 +53,10 @@ def look_back(study: Study, monday: date) -> None:
 
 
 def _items_since(store: Store, start: datetime) -> list[Item]:
-    """The items that are open or have closed since `start`, without the backlog."""
+    """The items that are open or have closed since `start`, without those that are only listed."""
     items = []
     for item in (*store.items.open(), *store.items.closed_since(start)):
-        if not item.backlog:
+        if not (item.backlog or is_unlikely(item, store.person_of(item))):
             items.append(replace(item, closed_at=_really_closed_at(item)))
     return items
 
@@ -76,5 +76,5 @@ def _still_open_with(study: Study, items: Sequence[Item]) -> dict[str, str]:
             continue
         person = study.people.get(item.person.email)
         if not is_muted(item, person) and not is_stranger(item, person):
-            names[item.person.email] = short_name(item.person)
+            names[item.person.email] = study.voice.names.of(item.person)
     return names

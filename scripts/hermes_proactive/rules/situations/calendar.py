@@ -58,7 +58,6 @@ def _item(
     now: datetime,
     *,
     all_day: bool = False,
-    clashes_with: str | None = None,
     open_loops: tuple[int, ...] = (),
 ) -> Item:
     """An item about some events. It is named after the last one, and ends when that starts."""
@@ -71,9 +70,12 @@ def _item(
         occurrences=tuple(merged.identity for merged in events),
         start=event.start,
         all_day=all_day,
-        clashes_with=clashes_with,
+        organizer=event.organizer,
         open_loops=open_loops,
     )
+    if len(events) > 1:
+        other = events[0].event
+        details = replace(details, clashes_with=other.title, other_organizer=other.organizer)
     return Item(
         key=key,
         kind=kind,
@@ -94,7 +96,7 @@ def _conflicts(events: Sequence[MergedEvent], now: datetime) -> Iterator[Item]:
 
 def _conflict(earlier: MergedEvent, later: MergedEvent, now: datetime) -> Item:
     key = conflict_key(earlier.event.uid, later.event.uid)
-    return _item(Kind.CONFLICT, key, [earlier, later], now, clashes_with=earlier.event.title)
+    return _item(Kind.CONFLICT, key, [earlier, later], now)
 
 
 def _invites(events: Sequence[MergedEvent], now: datetime) -> Iterator[Item]:

@@ -1,6 +1,7 @@
 """Word a whole message, and keep it within what a chat shows as one."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from hermes_proactive.model.kinds import LOOP_KINDS, Kind
 from hermes_proactive.model.outbox import Lane, Message
@@ -11,7 +12,9 @@ from hermes_proactive.rules.wording.shown import Shown
 from hermes_proactive.rules.wording.voice import Voice
 
 ONE_PIECE = 1900  # some platforms split a message at 2,000 characters
+ROOM_FOR_LINES = ONE_PIECE - 150  # the rest is for the heading and the reply hints
 MOST_LINES = 60
+ABRIDGED_GIST = 32
 
 
 @frozen
@@ -71,6 +74,8 @@ def _word_list(voice: Voice, message: Message, listed: Sequence[Listed]) -> Comp
     if message.lane == Lane.DIGEST:
         phrase = "messages.digest"
     lines = _lines(voice, listed)
+    if sum(len(each.text) + 1 for each in lines) > ROOM_FOR_LINES:
+        lines = _lines(voice, [_abridged(item) for item in listed])
     kinds = sorted({item.shown.kind for item in listed})
 
     def word(texts: list[str]) -> str:
@@ -84,6 +89,14 @@ def _word_list(voice: Voice, message: Message, listed: Sequence[Listed]) -> Comp
         )
 
     return _longest_that_fits(lines, word)
+
+
+def _abridged(item: Listed) -> Listed:
+    """In a crowded message, quotations are cut shorter before any line is left out."""
+    shown = item.shown
+    if shown.gist:
+        shown = replace(shown, gist=shorten(shown.gist, ABRIDGED_GIST), title="")
+    return replace(item, shown=shown, loops=tuple(map(_abridged, item.loops)))
 
 
 def _longest_that_fits(lines: Sequence[_Line], word: Callable[[list[str]], str]) -> Composed:

@@ -3,11 +3,13 @@
 Owners' own phrases use these names and keys, so they do not change.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from hermes_proactive.model.details import EventDetails, Memory, WeekReport
 from hermes_proactive.model.items import Item
+
+MOST_NAMES = 4
 
 
 def step_of(item: Item) -> str:
@@ -70,9 +72,16 @@ def _week_facts(week: WeekReport) -> dict[str, str]:
         "slipped": _count(week.slipped),
         "spoke": _count(week.spoke),
         "useful": _count(week.useful),
-        "open": ", ".join(week.open_with),
+        "open": _first_names(week.open_with),
         "addresses": " ".join(week.addresses),
     }
+
+
+def _first_names(names: Sequence[str]) -> str:
+    listed = ", ".join(names[:MOST_NAMES])
+    if len(names) > MOST_NAMES:
+        return f"{listed} +{len(names) - MOST_NAMES}"
+    return listed
 
 
 def _count(number: int) -> str:

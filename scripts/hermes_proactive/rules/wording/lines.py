@@ -1,32 +1,47 @@
 """Word one item."""
 
-from datetime import datetime
+from collections.abc import Mapping
+from datetime import date, datetime
 
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import COMPANION_KINDS, Kind
-from hermes_proactive.model.people import Person
+from hermes_proactive.model.people import Address, Owner, Person
 from hermes_proactive.rules.gate.standing import days_ahead, is_stranger
+from hermes_proactive.rules.reading.setting import Setting
 from hermes_proactive.rules.schedule import minutes
 from hermes_proactive.rules.situations.confidence import is_doubtful
+from hermes_proactive.rules.wording.gist import gist
 from hermes_proactive.rules.wording.item_facts import facts_of, step_of, was_of
-from hermes_proactive.rules.wording.names import short_name
 from hermes_proactive.rules.wording.neutral import Worded, as_typed
 from hermes_proactive.rules.wording.shown import Shown
+from hermes_proactive.rules.wording.titles import IsKnown, event_title, title_of
 from hermes_proactive.rules.wording.voice import Voice
 
 JUST_NOW = minutes(10)
 
 
-def show(voice: Voice, item: Item, person: Person | None, *, unsure: bool = False) -> Shown:
-    """What may be said about an item at the voice's moment."""
+def _nobody(_: Address) -> bool:
+    return False
+
+
+def show(
+    voice: Voice,
+    item: Item,
+    person: Person | None,
+    *,
+    unsure: bool = False,
+    is_known: IsKnown = _nobody,
+) -> Shown:
+    """What may be said about an item at the voice's moment. `is_known` judges who sent an event."""
     schedule = voice.schedule
     now = voice.now
 
     stranger = is_stranger(item, person)
-    title = item.title
+    title = title_of(voice, item, is_known)
     quote = item.quote
     if stranger:
         title = ""
+    if stranger or not schedule.settings.wording.quotes:
         quote = ""
     if item.reminder and item.by_owner:
         title = as_typed(item.reminder.text)
@@ -41,9 +56,10 @@ def show(voice: Voice, item: Item, person: Person | None, *, unsure: bool = Fals
         number=item.number,
         kind=item.kind,
         step=step_of(item),
-        who=short_name(item.person, full=stranger),
+        who=voice.names.of(item.person, full=stranger),
         title=title,
         quote=quote,
+        gist=_gist(voice, item, quote),
         by_owner=item.by_owner,
         stranger=stranger,
         doubtful=is_doubtful(item, person),
@@ -60,7 +76,8 @@ def show(voice: Voice, item: Item, person: Person | None, *, unsure: bool = Fals
         was=was_of(item),
         reminder=item.reminder,
         link=Worded(item.link),
-        facts=facts_of(item),
+        facts=_facts(voice, item, is_known),
+        away_until=_away_until(person, schedule.day(now)),
     )
 
 
@@ -76,6 +93,36 @@ def summary(voice: Voice, item: Shown) -> Worded:
 def line(voice: Voice, item: Shown) -> Worded:
     """The item as it stands in a list, with its number."""
     return voice.say("messages.line", item=item, summary=summary(voice, item))
+
+
+def brief_line(voice: Voice, item: Shown) -> Worded:
+    """A loop that is only listed: its number, the person and the words."""
+    return voice.say("messages.brief", item=item)
+
+
+def _gist(voice: Voice, item: Item, quote: str) -> str:
+    if not quote or not item.kind.traits.is_loop:
+        return ""
+    written = None
+    if item.due:
+        settings = voice.schedule.settings
+        owner = Owner(frozenset(settings.me), settings.timezone)
+        written = Setting.of_mail(item.opened_at, owner)
+    is_owed_to_writer = item.by_owner == (item.kind == Kind.WAITING)
+    return gist(quote, asks=is_owed_to_writer, written=written)
+
+
+def _facts(voice: Voice, item: Item, is_known: IsKnown) -> Mapping[str, str]:
+    facts = dict(facts_of(item))
+    if item.event and "other" in facts:
+        facts["other"] = event_title(voice, facts["other"], item.event.other_organizer, is_known)
+    return facts
+
+
+def _away_until(person: Person | None, today: date) -> date | None:
+    if person and person.away_until and today <= person.away_until:
+        return person.away_until
+    return None
 
 
 def _counted_from(item: Item) -> datetime:

@@ -1,6 +1,9 @@
 """What the owner would call a person."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from hermes_proactive.model.languages import words_in_any_language
 from hermes_proactive.model.people import Address
@@ -11,6 +14,52 @@ SHORTEST_GIVEN_NAME = 3
 
 # "Becker, Tom" and "Becker, Tom J."
 _SURNAME_FIRST = re.compile(r"(?P<surname>[^\s,]+), (?P<given>[^\s,]+)(?: \w\.?)?")
+
+
+class Names:
+    """Calls each person by the shortest name that no one else could be meant by.
+
+    `known` are all whom the owner knows, and `current` those with whom something is open. Neither
+    is asked for until a name is needed.
+    """
+
+    def __init__(
+        self,
+        known: Callable[[], Iterable[Address]] = tuple,
+        current: Callable[[], Iterable[Address]] = tuple,
+    ) -> None:
+        self._known = known
+        self._current = current
+
+    def of(self, person: Address | None, *, full: bool = False) -> str:
+        """For example "Tom", or "Tom Becker", or "Tom Becker (tom@becker.example)"."""
+        if person is None:
+            return ""
+        whole = short_name(person, full=True)
+        if self._addresses_by_whole_name[whole.casefold()] - {person.email}:
+            return f"{whole} ({person.email})"
+        given = short_name(person)
+        if full or self._whole_names_by_given[given.casefold()] - {whole.casefold()}:
+            return whole
+        return given
+
+    @cached_property
+    def _addresses_by_whole_name(self) -> defaultdict[str, set[str]]:
+        """Only of those with something open: most such pairs are one person with two addresses."""
+        addresses = defaultdict(set)
+        for person in self._current():
+            addresses[short_name(person, full=True).casefold()].add(person.email)
+        return addresses
+
+    @cached_property
+    def _whole_names_by_given(self) -> defaultdict[str, set[str]]:
+        names = defaultdict(set)
+        for person in (*self._known(), *self._current()):
+            whole = short_name(person, full=True).casefold()
+            given, _, surname = whole.partition(" ")
+            if surname:
+                names[given].add(whole)
+        return names
 
 
 def short_name(person: Address | None, *, full: bool = False) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.due import Due
@@ -20,12 +20,13 @@ class Shown:
     who: str
     title: str
     quote: str
+    gist: str  # the heart of `quote`, for a line
     by_owner: bool
     stranger: bool
     doubtful: bool
     unsure: bool  # an earlier message about it may not have arrived
     due: Due | None
-    deadline: datetime | None  # `due` as a moment
+    deadline: datetime | None  # `due` as a moment, which is our guess unless `due.at` is set
     overdue: bool
     days_ahead: int | None
     waited: int  # working days since it was raised
@@ -37,4 +38,10 @@ class Shown:
     reminder: Reminder | None
     link: Worded
     facts: Mapping[str, str]
+    away_until: date | None = None  # as the other person's out-of-office reply says
     action: str = ""  # the verb that proposes a write, if its account can make one
+
+    @property
+    def is_a_yes(self) -> bool:
+        """Whether it is a promise that is quoted in the words of the request that it answers."""
+        return self.kind == Kind.PROMISE and not self.by_owner

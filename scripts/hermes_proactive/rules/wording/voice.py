@@ -19,6 +19,7 @@ from hermes_proactive.rules.wording.choices import (
     why,
 )
 from hermes_proactive.rules.wording.choices.phrase import Phrase
+from hermes_proactive.rules.wording.names import Names
 from hermes_proactive.rules.wording.neutral import Worded, disarm
 from hermes_proactive.rules.wording.phrases import Phrases, shipped
 from hermes_proactive.rules.wording.sandbox import render
@@ -38,7 +39,14 @@ CHOICES = {
 class Voice:
     """Words things for one owner at one moment."""
 
-    def __init__(self, schedule: Schedule, now: datetime, overrides: Phrases | None = None) -> None:
+    def __init__(
+        self,
+        schedule: Schedule,
+        now: datetime,
+        overrides: Phrases | None = None,
+        names: Names | None = None,
+    ) -> None:
+        self.names = names or Names()
         self.schedule = schedule
         self.now = now
         self._language = schedule.settings.language
@@ -67,9 +75,11 @@ class Voice:
 
     def day(self, value: date | datetime | Due) -> Worded:
         """The day as the owner would say it: "today", "Thursday", "12 March"."""
-        day = self.date_of(value)
-        ahead = day - self.date_of(self.now)
-        return self.say("time.day", date=day, ahead=ahead.days)
+        return self.say("time.day", date=self.date_of(value), ahead=self._days_ahead(value))
+
+    def on(self, value: date | datetime | Due) -> Worded:
+        """The day as an adverb: "yesterday", "on Thursday"."""
+        return self.say("time.on", day=self.day(value), ahead=self._days_ahead(value))
 
     def clock(self, moment: datetime) -> Worded:
         """The time on the owner's clock: "17:00"."""
@@ -77,7 +87,10 @@ class Voice:
         return Worded(f"{local:%H:%M}")
 
     def when(self, value: date | datetime | Due) -> Worded:
-        """The day, and the time if there is one."""
+        """The day, with the time or the part of the day if one was named."""
+        if isinstance(value, Due) and value.part:
+            ahead = self._days_ahead(value)
+            return self.say("time.part", day=self.day(value), ahead=ahead, part=value.part)
         moment = _moment_of(value)
         if moment is None:
             return self.day(value)
@@ -97,6 +110,9 @@ class Voice:
             return self.schedule.day(value)
         return value
 
+    def _days_ahead(self, value: date | datetime | Due) -> int:
+        return (self.date_of(value) - self.date_of(self.now)).days
+
     def _say_override(self, phrase: Phrase) -> Worded | None:
         if phrase.name not in self._overrides:
             return None
@@ -114,6 +130,7 @@ class Voice:
         """Everything that a template can name."""
         return {
             "day": self.day,
+            "on": self.on,
             "clock": self.clock,
             "when": self.when,
             "since": self.since,

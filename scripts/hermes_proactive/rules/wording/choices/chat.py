@@ -3,7 +3,7 @@
 from hermes_proactive.model.verbs import Verb
 from hermes_proactive.rules.wording.choices.phrase import Choices, Phrase
 
-_SECTIONS = ("decisions", "to_resume", "drafts", "in_progress")
+_SECTIONS = ("decisions", "to_resume", "drafts", "in_progress", "perhaps")
 
 
 def _pause(phrase: Phrase) -> str:

@@ -1,7 +1,6 @@
 """Choose the words for what was learned, and for the week in review."""
 
 from hermes_proactive.rules.wording.choices.phrase import Choices, Phrase
-from hermes_proactive.rules.wording.neutral import Worded
 
 # The step of a memory item is the kind of its claim.
 _MUTE = "mute"
@@ -51,32 +50,22 @@ def _week(phrase: Phrase) -> str:
     """Promises, open threads and our own messages. A count of none is an empty fact."""
     facts = phrase.item.facts
     clauses = []
-    if facts["kept"] or facts["slipped"]:
+    if facts["slipped"]:
         kept = facts["kept"] or 0
-        slipped = facts["slipped"] or 0
-        clauses.append(phrase.variant("promises", kept=kept, slipped=slipped))
+        clauses.append(phrase.variant("promises", kept=kept, slipped=facts["slipped"]))
+    elif facts["kept"]:
+        clauses.append(phrase.variant("kept", kept=facts["kept"]))
     if facts["open"]:
         clauses.append(phrase.variant("open"))
-    clauses.append(_own_messages(phrase))
+    if facts["useful"]:
+        clauses.append(phrase.variant("wrote"))
+    if not clauses:
+        clauses.append(phrase.variant("silent"))
 
     review = clauses[0]
     for clause in clauses[1:]:
         review = phrase.variant("and", first=review, second=clause)
     return phrase.variant("review", review=review)
-
-
-def _own_messages(phrase: Phrase) -> Worded:
-    spoke = phrase.item.facts["spoke"]
-    useful = phrase.item.facts["useful"]
-    if not spoke:
-        return phrase.variant("silent")
-    if spoke == "1" and useful:
-        return phrase.variant("wrote_once")
-    if spoke == "1":
-        return phrase.variant("wrote_once_in_vain")
-    if useful:
-        return phrase.variant("wrote")
-    return phrase.variant("wrote_in_vain")
 
 
 CHOICES: Choices = {

@@ -2,6 +2,7 @@
 
 from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.wording.choices.phrase import Choices, Phrase
+from hermes_proactive.rules.wording.gist import needs_context
 from hermes_proactive.rules.wording.neutral import Worded
 from hermes_proactive.rules.wording.sandbox import short
 
@@ -10,11 +11,28 @@ LONG_WAIT = 2  # working days, from which a wait is counted out
 
 
 def _subject(phrase: Phrase) -> str:
+    """What it is about: the heart of the sentence, the mail's subject, or both."""
+    gist = phrase.values.get("gist")
+    if gist and _title_adds_something(phrase["title"], gist):
+        return phrase.variant("quoted_and_title")
+    if gist:
+        return phrase.variant("quoted")
     if phrase["title"]:
         return phrase.variant("title")
     if phrase["stranger"]:
         return phrase.variant("stranger")
     return ""
+
+
+def _title_adds_something(title: str, gist: str) -> bool:
+    return title.casefold() not in gist.casefold() and needs_context(gist)
+
+
+def _with_subject(phrase: Phrase, news: Worded) -> str:
+    is_question = news.endswith(("?", "？"))
+    if phrase.item.gist and not is_question:
+        return phrase.say("about-quoted", news=news)
+    return phrase.say("about-plain", news=news)
 
 
 def _name(phrase: Phrase) -> str:
@@ -31,11 +49,19 @@ def _deadline(phrase: Phrase) -> str:
 
 def _owed(phrase: Phrase) -> str:
     """A promise or a reply that the owner owes."""
+    return _with_subject(phrase, _news_of_debt(phrase))
+
+
+def _news_of_debt(phrase: Phrase) -> Worded:
     item = phrase.item
-    if item.doubtful and item.due:
+    if item.doubtful and item.due and not item.overdue:
         return phrase.variant("doubtful_dated")
     if item.doubtful:
         return phrase.variant("doubtful")
+    if item.is_a_yes and item.due:
+        return phrase.variant("agreed_dated")
+    if item.is_a_yes:
+        return phrase.variant("agreed")
     if item.due:
         return phrase.variant("dated")
     return phrase.variant("undated")
@@ -43,15 +69,18 @@ def _owed(phrase: Phrase) -> str:
 
 def _waiting(phrase: Phrase) -> str:
     news = _news_of_wait(phrase)
-    if phrase.item.usual_days:
-        return phrase.variant("slower_than_usual", news=news)
-    return phrase.variant("plain", news=news)
+    item = phrase.item
+    if item.usual_days and not (item.doubtful or item.away_until):
+        news = phrase.variant("slower_than_usual", news=news)
+    return _with_subject(phrase, news)
 
 
 def _news_of_wait(phrase: Phrase) -> Worded:
     item = phrase.item
     if item.step == Step.BOUNCED:
         return phrase.variant("bounced")
+    if item.away_until:
+        return phrase.variant("away")
     if item.doubtful:
         return phrase.variant("doubtful")
     if item.due and item.overdue:
@@ -66,6 +95,8 @@ def _news_of_wait(phrase: Phrase) -> Worded:
 
 
 def _conflict(phrase: Phrase) -> str:
+    if "other" not in phrase.item.facts:
+        return phrase.variant("agreed")
     other = short(phrase.item.facts["other"]) or phrase.say("untitled")
     if _is_after_tomorrow(phrase):
         return phrase.variant("later", other=other)

@@ -49,7 +49,12 @@ def _replies_to_loop(phrase: Phrase) -> Worded:
 def _who_owes(phrase: Phrase) -> Worded:
     item = phrase.item
     if item.kind == Kind.WAITING:
-        return phrase.variant("waiting")
+        # The whole sentence follows, so the summary does without its heart.
+        return phrase.variant("waiting", summary=phrase.say("items.waiting", gist=""))
+    if item.is_a_yes and item.due:
+        return phrase.variant("agreed_dated")
+    if item.is_a_yes:
+        return phrase.variant("agreed")
     if item.kind == Kind.PROMISE and item.due:
         return phrase.variant("promise_dated")
     if item.kind == Kind.PROMISE:

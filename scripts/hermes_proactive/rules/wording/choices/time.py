@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from hermes_proactive.model.due import DayPart
 from hermes_proactive.model.languages import words
 from hermes_proactive.rules.wording.choices.phrase import Choices, Phrase
 
@@ -47,7 +48,27 @@ def _weekday_is_clear(phrase: Phrase) -> bool:
     return abs(ahead) < WEEK
 
 
+def _on(phrase: Phrase) -> str:
+    """A day as an adverb: "yesterday", but "on Monday"."""
+    day: str = phrase["day"]
+    if phrase["ahead"] in _NEAREST_DAYS:
+        return day
+    return phrase.variant("other")
+
+
+def _part(phrase: Phrase) -> str:
+    """A part of a day, as the sender named it. A day that goes by its date does without."""
+    day: str = phrase["day"]
+    if abs(phrase["ahead"]) >= WEEK:
+        return day
+    if phrase["ahead"] == 0 and phrase["part"] != DayPart.FIRST_THING:
+        return phrase.variant(f"{phrase['part']}_today")
+    return phrase.variant(phrase["part"])
+
+
 CHOICES: Choices = {
+    "time.on": _on,
+    "time.part": _part,
     "time.weekday": _weekday,
     "time.date": _date,
     "time.day": _day,
