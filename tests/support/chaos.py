@@ -10,6 +10,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import count
+from multiprocessing import Pipe
 from zoneinfo import ZoneInfo
 
 from hermes_proactive.jobs import JOBS, run_job
@@ -62,6 +63,55 @@ def was_killed(pid):
     return status != 0
 
 
+class Worker:
+    """A process that does one piece of work after another until it is killed.
+
+    A fork costs more than a job does, so there is one for each kill and none for the survivors.
+    """
+
+    def __init__(self, work):
+        self._work = work
+        self._pid = None
+
+    def start(self, *arguments):
+        if self._pid is None:
+            self._pipe, far_end = Pipe()
+            self._pid = fork(lambda: self._serve(far_end))
+            far_end.close()
+        self._pipe.send(arguments)
+
+    def _serve(self, pipe):
+        while True:
+            self._work(*pipe.recv())
+            gc.collect(0)
+            pipe.send("done")
+
+    def survived(self):
+        """Wait until the work is done or the process is dead."""
+        try:
+            self._pipe.recv()
+        except EOFError:
+            pid, self._pid = self._pid, None
+            self._pipe.close()
+            assert was_killed(pid)
+            return False
+        return True
+
+    def stop(self):
+        if self._pid is not None:
+            os.kill(self._pid, signal.SIGKILL)
+            os.waitpid(self._pid, 0)
+            self._pipe.close()
+
+
+@dataclass
+class Fate:
+    """Where a job is killed, should it get that far."""
+
+    at_write: int | None = None
+    at_send: str | None = None
+
+
 @dataclass
 class Damage:
     """The names of the requests and reminders that a storm did wrong by."""
@@ -81,7 +131,8 @@ class Storm:
         self.chat = folder / "chat.jsonl"
         self.chat.touch()
         self.kills = 0
-        self.kills_in_mid_send = 0
+        self.fatal_sends = folder / "fatal-sends"  # a byte for each
+        self.fatal_sends.touch()
         self.requests = []
         self.reminders = []
         self._warm_up()
@@ -93,7 +144,7 @@ class Storm:
         self.remind()
         for _ in range(5):
             for job in JOBS:
-                self._run(job, fate=None)
+                self._run(job, self.profile.now, Fate())
             self.profile.now += timedelta(hours=7)
 
     def ask(self):
@@ -112,56 +163,68 @@ class Storm:
             runtime.store.items.save(item, Actor.OWNER, "add", now)
         self.reminders.append(name)
 
-    def _run(self, job, fate):
+    @property
+    def kills_in_mid_send(self):
+        return self.fatal_sends.stat().st_size
+
+    def _die_in_mid_send(self):
+        with self.fatal_sends.open("ab") as tally:
+            tally.write(b".")
+        die()
+
+    def _run(self, job, now, fate):
+        self.profile.now = now
         with self.profile.runtime() as runtime:
 
             def send(text):
                 (posting,) = runtime.store.outbox.in_state("claimed")
-                if fate == BEFORE_SENDING:
-                    die()
+                if fate.at_send == BEFORE_SENDING:
+                    self._die_in_mid_send()
                 entries = posting.message.entries
                 beats = [[entry.item, beat] for entry in entries for beat in entry.beats]
                 with self.chat.open("a") as chat:
                     chat.write(json.dumps({"text": text, "beats": beats}) + "\n")
-                if fate == AFTER_SENDING:
-                    die()
+                if fate.at_send == AFTER_SENDING:
+                    self._die_in_mid_send()
                 return Receipt("sent")
 
             self.profile.send = send
             runtime.store.skip_disk_flushes()  # what a killed process wrote is not lost with it
-            if isinstance(fate, int):
-                kill_at_statement(runtime.store.connection, fate, skip=("SELECT", "PRAGMA"))
+            if fate.at_write:
+                kill_at_statement(
+                    runtime.store.connection, fate.at_write, skip=("SELECT", "PRAGMA")
+                )
             run_job(runtime, job)
 
     def _fate(self):
-        """Mostly the number of a write, with the early ones likelier, as short jobs have few."""
+        """The early writes are likelier, as a short job has few."""
+        fate = Fate(at_send=self.random.choice([None, BEFORE_SENDING, AFTER_SENDING]))
         if self.random.random() < 0.75:
-            return int(2 ** self.random.uniform(0, 6))
-        return self.random.choice([None, BEFORE_SENDING, AFTER_SENDING])
+            fate.at_write = int(2 ** self.random.uniform(0, 6))
+        return fate
 
-    def tick(self, minutes):
-        self.profile.now += timedelta(minutes=minutes)
-        running = {}
-        for job in JOBS:
-            fate = self._fate()
-            running[fork(lambda job=job, fate=fate: self._run(job, fate))] = fate
-        for pid, fate in running.items():
-            if was_killed(pid):
-                self.kills += 1
-                self.kills_in_mid_send += fate in (BEFORE_SENDING, AFTER_SENDING)
+    def _tick(self, workers):
+        self.profile.now += timedelta(minutes=self.random.choice([1, 5, 35, 120, 300]))
+        for job, worker in zip(JOBS, workers, strict=True):
+            worker.start(job, self.profile.now, self._fate())
+        self.kills += sum(not worker.survived() for worker in workers)
 
     def rage(self, kills):
-        for ticks in count():
-            if self.kills >= kills:
-                break
-            if ticks % 6 == 0:
-                self.ask()
-            if ticks % 12 == 3:
-                self.remind()
-            self.tick(self.random.choice([1, 5, 35, 120, 300]))
+        workers = [Worker(self._run) for _ in JOBS]
+        try:
+            for ticks in count():
+                if self.kills >= kills:
+                    break
+                if ticks % 8 == 0:
+                    self.ask()
+                if ticks % 12 == 3:
+                    self.remind()
+                self._tick(workers)
+        finally:
+            for worker in workers:
+                worker.stop()
         for _ in range(4 * CALM_DAYS):
-            self.profile.now += timedelta(hours=6)
-            self._run("sync", fate=None)
+            self._run("sync", self.profile.now + timedelta(hours=6), Fate())
         return self._damage()
 
     def _damage(self):
