@@ -12,6 +12,7 @@ from hermes_proactive.model.items import Item
 from hermes_proactive.model.replies import Request
 from hermes_proactive.model.verbs import VERBS, Verb, VerbRule
 from hermes_proactive.rules.schedule import DAY
+from hermes_proactive.rules.situations.confidence import is_unlikely
 
 AGENT_VERBS = tuple(verb for verb in Verb if VERBS[verb].for_agent)
 
@@ -50,12 +51,14 @@ def _item_for(store: Store, rule: VerbRule, number: object) -> Item | None:
 def briefing(runtime: Runtime) -> str:
     """The items of our last messages of the past day, so that the agent knows what "that" is."""
     voice = voice_of(runtime)
-    recent = said_since(runtime.store, voice.now - DAY)
+    store = runtime.store
+    recent = said_since(store, voice.now - DAY)
     with_items = [said for said in recent if said.items]
     lines = []
     for said in with_items[-BRIEFED_MESSAGES:]:
-        items = stored_items(runtime.store, said.items[:BRIEFED_ITEMS])
-        for line in lines_of(runtime, items):
+        items = stored_items(store, said.items)
+        likely = [item for item in items if not is_unlikely(item, store.person_of(item))]
+        for line in lines_of(runtime, likely[:BRIEFED_ITEMS]):
             lines.append(f"{voice.when(said.at)}: {line}")
     if not lines:
         return ""

@@ -19,6 +19,8 @@ class Reason(StrEnum):
 
     # It is ready, and held.
     OUT_OF_OFFICE = auto()
+    DAY_OFF = auto()
+    THEY_ARE_AWAY = auto()
     STALE_SOURCE = auto()
     CHANNEL_DOWN = auto()
     NEXT_DIGEST = auto()
@@ -62,6 +64,8 @@ HOLD_REASONS = frozenset(
         Reason.BUSY,
         Reason.AWAY,
         Reason.OUT_OF_OFFICE,
+        Reason.DAY_OFF,
+        Reason.THEY_ARE_AWAY,
         Reason.STRANGER,
         Reason.DOUBTFUL,
         Reason.LOW_TRUST,

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import field
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 from hermes_proactive.model.acts import ActKind, Origin
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.mail import Envelope
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.values import frozen
 
 # Raise it when the reader has become better, and recent mail will be read again.
@@ -36,6 +37,27 @@ class Confirmation:
 
 
 @frozen
+class Arranging:
+    """A mail's part in finding a time to meet, short of naming the agreed time in full."""
+
+    offers: tuple[datetime, ...] = ()  # the times that it proposes
+    assents: bool = False  # it says yes
+    # What its yes singles out of the times offered: "Thursday is fine", "3pm then".
+    day: date | None = None
+    clock: time | None = None
+    calls_off: bool = False
+
+
+@frozen
+class Agreement:
+    """A time at which the owner has agreed by mail to meet somebody."""
+
+    at: datetime
+    person: Address
+    message_id: str  # of the mail that settled it
+
+
+@frozen
 class Letter:
     """A mail after reading: its headers and the few sentences that beliefs rest on."""
 
@@ -44,6 +66,8 @@ class Letter:
     draft: bool = False
     birthday_wish: str = ""
     meeting: Confirmation | None = None
+    arranging: Arranging | None = None
+    away_until: date | None = None  # the last day that an out-of-office reply names
     acts: tuple[Act, ...] = ()
     says: bool = False  # it states something, beyond manners, questions and excuses
     encloses: bool = False  # it has an attachment or a link

@@ -11,6 +11,7 @@ from hermes_proactive.adapters.store.shelf import Declaration, Lifetime, One, Pe
 from hermes_proactive.model.clock import ClockLog
 from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.learning import Claim, Habit, Pass, Progress
+from hermes_proactive.model.letters import Agreement
 from hermes_proactive.model.observations import Gap, Health, Rereading
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.pin import Pin
@@ -53,6 +54,9 @@ class Shelves(Database):
     gmail_dots = One("gmail_dots", tuple[int, ...], IMPERSONAL, UNTIL_REMOVED)
     # The length and keyed hash of each address and name that must not come back.
     forgotten = One("forgotten", tuple[int, str], IMPERSONAL, UNTIL_REMOVED)
+
+    # The times agreed by mail, by Message-ID. Each is dated at its time.
+    agreements = One("agreement", Agreement, PERSONAL, timedelta(days=1))
 
     # The chat.
     answers = One("answer", Said, PERSONAL, timedelta(days=30))

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.learning.weighing import weigh
+from hermes_proactive.app.messages.gather import event_title
 from hermes_proactive.app.world.calendar import events_after
 from hermes_proactive.app.world.items import record_found
 from hermes_proactive.model.details import EventDetails, Reminder
@@ -62,7 +63,8 @@ def _read_calendar(study: Study) -> tuple[list[Item], list[Event]]:
     events = []
     for merged in calendar:
         if attends(merged.event) and merged.event.start > study.now:
-            events.append(merged.event)
+            title = event_title(study.voice, study.store, merged.event)
+            events.append(replace(merged.event, title=title))
     return occasions, events
 
 

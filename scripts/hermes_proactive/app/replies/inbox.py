@@ -1,11 +1,12 @@
 """`/nudge` and `/nudge more`: what is open, and what did not fit a message."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum, auto
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.messages.explain import explain_silence
-from hermes_proactive.app.messages.gather import voice_of
+from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.replies.answers import lines_of, tell
 from hermes_proactive.app.replies.proposals import pending
 from hermes_proactive.app.replies.turn import Turn
@@ -18,10 +19,14 @@ from hermes_proactive.model.outbox import Entry, Lane, Message, Outcome
 from hermes_proactive.model.replies import Answer, Request
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.schedule import DAY
+from hermes_proactive.rules.situations.confidence import is_unlikely
 from hermes_proactive.rules.situations.mentions import mentions_left
 from hermes_proactive.rules.wording.compose import pieces
+from hermes_proactive.rules.wording.lines import brief_line
+from hermes_proactive.rules.wording.voice import Voice
 
 LINES_IN_CHAT = 25  # of one section
+PERHAPS_IN_CHAT = 5
 MORE_LASTS = 4 * DAY  # so that Friday's rest can be asked for on Monday
 
 
@@ -71,24 +76,46 @@ def inbox(runtime: Runtime, limit: int | None = LINES_IN_CHAT) -> Answer:
     voice = voice_of(runtime)
     lines: list[str] = []
     shown: list[Item] = []
-    for index, items in enumerate(sections(runtime).values()):
-        if not items:
-            continue
-        if lines:
-            lines.append("")
+    found = sections(runtime)
+    perhaps = _take_out_unlikely(runtime, found)
+    for index, items in enumerate(found.values()):
         first_items = items[:limit]
-        lines.append(voice.say("chat.section", index=index))
-        lines.extend(lines_of(runtime, first_items))
+        lines.extend(_section(voice, index, lines_of(runtime, first_items), len(items)))
         shown.extend(first_items)
-        left_out = len(items) - len(first_items)
-        if left_out:
-            lines.append(f"+{left_out}: hermes-proactive list")
+
+    likeliest = perhaps[: limit and PERHAPS_IN_CHAT]
+    briefs = [brief_line(voice, show_stored(voice, runtime.store, item)) for item in likeliest]
+    lines.extend(_section(voice, len(found), briefs, len(perhaps)))
+    shown.extend(likeliest)
 
     if not lines:
         return Answer(parts=(explain_silence(runtime),))
     if stale_sources(runtime.store, runtime.sources, runtime.settings, runtime.clock()):
         lines.extend(["", voice.say("chat.stale")])
-    return Answer(parts=pieces(lines), items=tuple(shown))
+    return Answer(parts=pieces(lines[1:]), items=tuple(shown))
+
+
+def _section(voice: Voice, index: int, lines: Sequence[str], total: int) -> list[str]:
+    """An empty line, a heading, the lines, and a count of those left out. Nothing for none."""
+    if not lines:
+        return []
+    section = ["", voice.say("chat.section", index=index), *lines]
+    if total > len(lines):
+        section.append(f"+{total - len(lines)}: hermes-proactive list")
+    return section
+
+
+def _take_out_unlikely(runtime: Runtime, found: dict[Section, list[Item]]) -> list[Item]:
+    """Remove and return, likeliest first, what is only listed and the owner has not touched."""
+    proposals = pending(runtime)
+    unlikely = []
+    for items in found.values():
+        for item in list(items):
+            is_untouched = item.id not in proposals and not item.snooze
+            if is_untouched and is_unlikely(item, runtime.store.person_of(item)):
+                items.remove(item)
+                unlikely.append(item)
+    return sorted(unlikely, key=lambda item: -item.confidence)
 
 
 def show_open(turn: Turn, request: Request) -> Answer:

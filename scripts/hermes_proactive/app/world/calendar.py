@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.world.agreements import clashes_with_agreements
 from hermes_proactive.app.world.items import record_found, settle
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.people import Person
@@ -32,6 +33,7 @@ def refresh_calendar_items(
     """Open what `events` show and settle what they no longer do. True if anything changed."""
     loops = [item for item in items if _is_worth_raising(item, people, schedule, now)]
     found = calendar_items(events, loops, schedule, now)
+    found += clashes_with_agreements(store, events, now)
     found_keys = {item.key for item in found}
 
     changed = False

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.world.agreements import note_agreement
 from hermes_proactive.app.world.items import record_found, settle
 from hermes_proactive.app.world.mail import note_people
 from hermes_proactive.app.world.owner import owner_with_aliases
@@ -83,6 +84,7 @@ class _Folder:
         items = self._items_of(thread, closed_since)
         letters = self._with_grounds(recent, items)
         played = [stored.letter for stored in letters.values()]
+        note_agreement(store, played, self._owner)
         loops = find_loops(played, self._owner, self._history, rules.closings_of(items))
 
         pairs = rules.pair_up(loops, items)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.model.acts import Origin
@@ -54,7 +54,15 @@ def note_people(store: Store, letter: Letter, sources: Sequence[str], owner: Own
             note_correspondents(store, (*envelope.to, *envelope.cc), sources, owner)
     elif letter.origin in _BY_HAND and is_colleague(envelope.sender.email, owner):
         _note_known(store, envelope.sender, sources, was_written_to=False)
+    if letter.away_until and not envelope.is_forged:
+        _note_absence(store, envelope.sender.email, letter.away_until)
     return [contact.email for contact in contacts]
+
+
+def _note_absence(store: Store, email: str, until: date) -> None:
+    person = store.people.get(email) or Person(Address(email))
+    if person.away_until is None or person.away_until < until:
+        store.people.put(email, replace(person, away_until=until))
 
 
 def note_correspondents(

@@ -18,6 +18,7 @@ from hermes_proactive.rules.gate.interruptions import (
     say_urgent,
 )
 from hermes_proactive.rules.gate.planner import Planner, Ready
+from hermes_proactive.rules.gate.riders import add_riders
 from hermes_proactive.rules.gate.standing import score
 from hermes_proactive.rules.gate.view import Plan, View
 from hermes_proactive.rules.schedule import DAY, Schedule
@@ -36,6 +37,7 @@ def decide(view: View, settings: Settings, now: datetime) -> Plan:
     say_digest(planner)
     say_nudges(planner)
     say_late_reminders(planner)
+    add_riders(planner)
     say_small_talk(planner)
     return planner.plan()
 
@@ -65,9 +67,13 @@ def _admit(planner: Planner, item: Item) -> Decision:
         return never
     if not due:
         return _why_not_yet(item, mentions, planner.schedule, now)
-    out_of_office = holds.out_of_office(item, view)
-    if out_of_office:
-        return out_of_office
+    absence = (
+        holds.they_are_away(item, view, planner.schedule, now)
+        or holds.out_of_office(item, view)
+        or holds.day_off(item, planner.schedule, now)
+    )
+    if absence:
+        return absence
 
     ready = Ready(item, tuple(due))
     outage = holds.outage(item, view, now)

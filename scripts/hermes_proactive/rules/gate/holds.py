@@ -5,7 +5,9 @@ from datetime import datetime
 
 from hermes_proactive.model.decisions import Decision, Reason
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.presence import DeskState
+from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.gate.standing import is_muted
 from hermes_proactive.rules.gate.view import View
 from hermes_proactive.rules.schedule import Schedule, minutes
@@ -34,6 +36,27 @@ def out_of_office(item: Item, view: View) -> Decision | None:
     ends = [event.end for event in view.events if is_out_of_office(event)]
     if ends:
         return Decision(Reason.OUT_OF_OFFICE, max(ends))
+    return None
+
+
+def day_off(item: Item, schedule: Schedule, now: datetime) -> Decision | None:
+    """A loop without a date waits for a working day."""
+    today = schedule.day(now)
+    if not item.kind.traits.is_loop or item.due or item.snooze or schedule.is_working_day(today):
+        return None
+    return Decision(Reason.DAY_OFF, schedule.at(schedule.working_days_from(today, 1)))
+
+
+def they_are_away(item: Item, view: View, schedule: Schedule, now: datetime) -> Decision | None:
+    """Nobody is late until the working day after the last one that their absence note names."""
+    person = view.person(item)
+    if item.kind != Kind.WAITING or item.snooze or item.step == Step.BOUNCED:
+        return None
+    if person is None or person.away_until is None:
+        return None
+    back = schedule.at(schedule.working_days_from(person.away_until, 1))
+    if now < back:
+        return Decision(Reason.THEY_ARE_AWAY, back)
     return None
 
 

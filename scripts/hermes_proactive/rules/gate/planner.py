@@ -1,6 +1,7 @@
 """The plan of one pass, while the lanes are still adding to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from hermes_proactive.model.decisions import Decision, Reason
@@ -78,7 +79,16 @@ class Planner:
             counted=counted,
         )
         self.messages.append(message)
+        self._note_as_said(lane, chosen)
 
+    def add_to(self, message: Message, riders: Sequence[Ready]) -> None:
+        """Put more items at the end of a planned message. They use up all of their mentions."""
+        entries = [self._entry(rider, Lane.DIGEST) for rider in riders]
+        longer = replace(message, entries=(*message.entries, *entries))
+        self.messages[self.messages.index(message)] = longer
+        self._note_as_said(message.lane, riders)
+
+    def _note_as_said(self, lane: Lane, chosen: Sequence[Ready]) -> None:
         reason = Reason.SHADOW
         if self.view.mode.active:
             reason = Reason(lane)

@@ -1,8 +1,8 @@
-"""Finds a birthday wish or an agreed meeting in a mail's sentences."""
+"""Finds a birthday wish, a time to meet or an absence in a mail's sentences."""
 
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
-from hermes_proactive.model.letters import Confirmation
+from hermes_proactive.model.letters import Arranging, Confirmation
 from hermes_proactive.rules.reading.deadlines import Dates
 from hermes_proactive.rules.reading.patterns import lazy
 from hermes_proactive.rules.reading.sentences import Sentence
@@ -10,6 +10,8 @@ from hermes_proactive.rules.reading.sentences import Sentence
 _BIRTHDAY = lazy("(?i){birthday}", "mail_sentences")
 _MAY_NAME_A_TIME = lazy(r"\d|{time_of_day}", "mail_dates")
 _NO_AGREEMENT = ("tentative", "negation", "ask")
+_LONGEST_ABSENCE = timedelta(days=400)
+_ANSWERING_SENTENCES = 3  # a yes comes at once
 
 
 def mentions_birthday(subject: str) -> bool:
@@ -38,6 +40,64 @@ def agreed_meeting(sentences: list[Dates]) -> Confirmation | None:
         if at:
             return Confirmation(at=at, quote=sentence.quote())
     return None
+
+
+def arranging(sentences: list[Dates]) -> Arranging | None:
+    """The times that a mail offers, its yes to an offer, or its calling a meeting off."""
+    offers = [at for dates in sentences for at in _offers(dates)]
+    calls_off = any(dates.sentence.has("calls_off") for dates in sentences)
+    if offers or calls_off:
+        return Arranging(offers=tuple(offers), calls_off=calls_off)
+    return _assent(sentences[:_ANSWERING_SENTENCES])
+
+
+def last_day_away(sentences: list[Dates]) -> date | None:
+    """The latest day that an out-of-office reply names, be it the last one away or the return."""
+    days = []
+    for dates in sentences:
+        limit = dates.setting.now.date() + _LONGEST_ABSENCE
+        for mention in dates.all:
+            if mention.due and not mention.dayless and mention.due.day <= limit:
+                days.append(mention.due.day)
+    return max(days, default=None)
+
+
+def _offers(dates: Dates) -> list[datetime]:
+    """Each time that a sentence proposes. The second of "Friday at 2 or 3pm" is Friday's too."""
+    sentence = dates.sentence
+    if not (_MAY_NAME_A_TIME.search(sentence.text) and sentence.has("proposes")):
+        return []
+    if sentence.has("negation") or _confirms(sentence):
+        return []
+    offers = []
+    day = None
+    for mention in dates.all:
+        if mention.due is None or mention.deadline:
+            continue
+        if day is None or not mention.dayless:
+            day = mention.due.day
+        if mention.due.at:
+            offers.append(datetime.combine(day, mention.due.at.timetz()))
+    return offers
+
+
+def _assent(opening: list[Dates]) -> Arranging | None:
+    """A yes with no "but" near it."""
+    yeses = [dates for dates in opening if dates.sentence.has("assent")]
+    if not yeses or any(dates.sentence.is_question for dates in yeses):
+        return None
+    for dates in opening:
+        if dates.sentence.has("negation") or dates.sentence.has("tentative"):
+            return None
+    named = [mention for dates in opening for mention in dates.all]
+    if not named or named[0].due is None:
+        return Arranging(assents=True)
+    due = named[0].due
+    return Arranging(
+        assents=True,
+        day=None if named[0].dayless else due.day,
+        clock=due.at.time() if due.at else None,
+    )
 
 
 def _confirms(sentence: Sentence) -> bool:

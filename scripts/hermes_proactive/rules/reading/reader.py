@@ -19,7 +19,7 @@ from hermes_proactive.rules.reading import (
 )
 from hermes_proactive.rules.reading.dates import find_due
 from hermes_proactive.rules.reading.deadlines import Dates
-from hermes_proactive.rules.reading.markup import visible_text
+from hermes_proactive.rules.reading.markup import shown_text, visible_text
 from hermes_proactive.rules.reading.patterns import lazy, word_list
 from hermes_proactive.rules.reading.phrasing import tone_of
 from hermes_proactive.rules.reading.quoting import own_text
@@ -50,7 +50,10 @@ _WORD = lazy(r"\w+")
 
 def read(mail: Mail, owner: Owner) -> Letter:
     """What is worth keeping of a mail. Only a person's sent mail keeps any of its words."""
-    return replace(_read(mail, owner), reader_version=READER_VERSION)
+    letter = replace(_read(mail, owner), reader_version=READER_VERSION)
+    if letter.origin == Origin.AUTO_REPLY:
+        return replace(letter, away_until=_away_until(mail, owner))
+    return letter
 
 
 def _read(mail: Mail, owner: Owner) -> Letter:
@@ -95,9 +98,13 @@ def _in_returned_thread(bounce: Mail) -> Envelope:
 
 
 def _body(mail: Mail) -> str:
-    if mail.html and not mail.text.strip():
-        return visible_text(mail.html)
-    return mail.text
+    return shown_text(mail.text, mail.html)
+
+
+def _away_until(mail: Mail, owner: Owner) -> date | None:
+    sentences = split(own_text(_body(mail)), owner.language)[:_MEETING_SENTENCES]
+    setting = Setting.of_mail(mail.envelope.sent_at, owner)
+    return occasions.last_day_away([Dates(sentence, setting) for sentence in sentences])
 
 
 def _read_personal(mail: Mail, own: str, history: str, owner: Owner) -> Letter:
@@ -127,6 +134,7 @@ def _read_personal(mail: Mail, own: str, history: str, owner: Owner) -> Letter:
         envelope=envelope,
         birthday_wish=occasions.birthday_wish(opening),
         meeting=occasions.agreed_meeting(dated[:_MEETING_SENTENCES]),
+        arranging=occasions.arranging(dated[:_MEETING_SENTENCES]),
         acts=tuple(found),
         says=responses.says_something(sentences, names),
         encloses=bool(files) or any(sentence.has_link for sentence in sentences[:_OPENING]),

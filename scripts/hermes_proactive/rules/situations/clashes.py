@@ -24,7 +24,7 @@ def clashes(events: Sequence[MergedEvent]) -> Iterator[tuple[MergedEvent, Merged
         clashing = [earlier for earlier in running if not _is_nested(earlier.event, later.event)]
         for earlier in clashing[-MOST_CLASHES:]:
             yield earlier, later
-        if _is_block(later.event):
+        if is_block(later.event):
             blocks.append(later)
         else:
             others.append(later)
@@ -32,7 +32,7 @@ def clashes(events: Sequence[MergedEvent]) -> Iterator[tuple[MergedEvent, Merged
 
 def _commitments(events: Sequence[MergedEvent]) -> Iterator[MergedEvent]:
     """The events that the owner attends, each once however many entries stand for it."""
-    originals = {(one.event.start, one.event.end) for one in events if not _is_blank(one.event)}
+    originals = {(one.event.start, one.event.end) for one in events if not is_blank(one.event)}
     seen = set()
     ends: dict[str, datetime] = {}  # of the latest occurrence of each series
     for merged in events:
@@ -59,19 +59,19 @@ def _still_running(started: list[MergedEvent], moment: datetime) -> list[MergedE
     return running
 
 
-def _is_blank(event: Event) -> bool:
+def is_blank(event: Event) -> bool:
     """Whether the event shows only that the time is taken."""
     return not involves_others(event) and names_only_busy_time(event.title)
 
 
 def _is_mirror(event: Event, originals: set[tuple[datetime, datetime]]) -> bool:
     """Whether the event is a "Busy" that stands for another calendar's event."""
-    if not _is_blank(event):
+    if not is_blank(event):
         return False
     return any((event.start + buffer, event.end - buffer) in originals for buffer in _BUFFERS)
 
 
-def _is_block(event: Event) -> bool:
+def is_block(event: Event) -> bool:
     """Whether the event frames part of a day, as "On site" does."""
     return not involves_others(event) and event.end - event.start >= SHORTEST_BLOCK
 
@@ -81,4 +81,4 @@ def _is_nested(one: Event, other: Event) -> bool:
 
 
 def _frames(block: Event, event: Event) -> bool:
-    return _is_block(block) and block.start <= event.start and event.end <= block.end
+    return is_block(block) and block.start <= event.start and event.end <= block.end
