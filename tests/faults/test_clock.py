@@ -7,9 +7,11 @@ import pytest
 from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.items import Actor, Item
 from hermes_proactive.model.kinds import Kind
+from hermes_proactive.replay.play import staged
 from hermes_proactive.rules.schedule import DAY, minutes
 from tests.support.mail import ME, NOW, raw_mail
 from tests.support.profile import Profile
+from tests.support.week import scenario, step
 
 pytestmark = pytest.mark.faults
 
@@ -90,6 +92,20 @@ def test_mail_that_is_read_while_the_clock_is_ahead_is_kept(profile):
 def test_a_first_sync_with_the_clock_ahead_makes_no_mail_look_old(unread):
     assert visit(unread, NEXT_YEAR, NOW) == []
     assert len(visit(unread, THURSDAY_DIGEST, LAST_CALL)) == 2
+
+
+def test_a_repeating_reminder_keeps_its_turns():
+    with staged(
+        scenario(step("01 09:00", say="/nudge add water plants every day 18:00"))
+    ) as player:
+        stage = player.stage
+        monday = stage.scenario.utc(stage.scenario.start) + 2 * HOUR
+        for stage.now in (monday, monday + 9 * DAY, monday + minutes(5)):
+            player.minute()
+        stage.lines.clear()
+        for stage.now in (monday + 9 * HOUR, monday + DAY + 9 * HOUR):
+            player.minute()
+        assert [line.text.count("water plants") for line in stage.lines] == [1, 1]
 
 
 def test_what_was_due_anyway_is_not_said_again(profile):

@@ -1,6 +1,7 @@
 """What every mail source must do. A test class inherits `MailSourceContract` and supplies a `driver` fixture."""
 
 import json
+from datetime import timedelta
 from typing import Protocol
 
 import pytest
@@ -102,6 +103,13 @@ class MailSourceContract:
             driver.add(raw_mail(name))
             mirror.sync()
         assert mirror.arrived == [message_id(name) for name in "abc"]
+
+    def test_a_pull_with_the_clock_years_ahead_declares_no_mail_gone(self, driver, mirror):
+        driver.add(raw_mail("a"))
+        mirror.sync()
+        mirror.now += timedelta(days=800)
+        mirror.sync()
+        assert mirror.names() == ["a"]
 
     def test_an_idle_pull_gives_nothing_and_does_not_ask_what_is_known(self, driver, mirror):
         driver.add(raw_mail("a"))
