@@ -12,6 +12,7 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from cryptography import x509
@@ -19,7 +20,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from imapclient import IMAPClient, imap_utf7
 
+from hermes_proactive.adapters.sources.imap.access import credential
 from hermes_proactive.adapters.sources.imap.source import imap_source
+from hermes_proactive.model.home import Home
 from hermes_proactive.model.settings.parsing import parse_settings
 from tests.support.mail import ME, NOW, OWNER
 from tests.support.needs import missing, program
@@ -186,8 +189,9 @@ class Account:
             {"me": ME, "timezone": "Europe/Berlin", "sources": [self.entry]} | self.config
         )
         (entry,) = settings.sources
+        secrets = MemorySecrets({entry.secret_name: self.password})
         return imap_source(
-            entry, settings, OWNER, MemorySecrets({entry.secret_name: self.password})
+            entry, settings, OWNER, partial(credential, entry, Home.current(), secrets)
         )
 
     @contextmanager

@@ -5,12 +5,14 @@ A provider's code is imported only when it is used, since most jobs need little 
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from hermes_proactive.adapters.sources.caldav.source import caldav_grants, caldav_sources
 from hermes_proactive.adapters.sources.google.sources import google_grants, google_sources
+from hermes_proactive.adapters.sources.imap.access import credential, mailbox_grants, require_grant
 from hermes_proactive.adapters.sources.imap.source import imap_source
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.people import Owner
@@ -21,7 +23,7 @@ from hermes_proactive.model.settings.sources import (
     CalendarUrlSource,
     FileSource,
     GoogleSource,
-    ImapSource,
+    MailServer,
     SourceSettings,
 )
 from hermes_proactive.model.sources import Source
@@ -48,6 +50,7 @@ class Writing:
     writer: str
     is_granted: Callable[[Any], object]  # true once the owner has given write access
     grants: Callable[[Any], Grants]  # the sources that this access covers
+    check: Callable[[Any, ProviderContext], None] | None = None  # tries it, and writes nothing
 
 
 @frozen
@@ -65,8 +68,9 @@ def _google(entry: GoogleSource, context: ProviderContext) -> Sequence[Source]:
     return google_sources(entry, context.home, context.settings, context.owner, context.secrets)
 
 
-def _imap(entry: ImapSource, context: ProviderContext) -> Sequence[Source]:
-    return [imap_source(entry, context.settings, context.owner, context.secrets)]
+def _imap(entry: MailServer, context: ProviderContext) -> Sequence[Source]:
+    login = partial(credential, entry, context.home, context.secrets)
+    return [imap_source(entry, context.settings, context.owner, login)]
 
 
 def _caldav(entry: CaldavSource, context: ProviderContext) -> Sequence[Source]:
@@ -105,16 +109,40 @@ def _revoke_google(entry: GoogleSource, secrets: Secrets) -> str:
     return give_up(entry.account, secrets)
 
 
-def _delete_secret(entry: ImapSource | CalendarUrlSource, secrets: Secrets) -> str:
+def _delete_secret(entry: CalendarUrlSource, secrets: Secrets) -> str:
     secrets.delete(entry.secret_name)
     return ""
 
 
-def _delete_both_secrets(entry: CaldavSource, secrets: Secrets) -> str:
+def _delete_both_secrets(entry: MailServer | CaldavSource, secrets: Secrets) -> str:
     secrets.delete(entry.write_secret_name)
     secrets.delete(entry.secret_name)
     return ""
 
+
+def _release_outlook(entry: MailServer, secrets: Secrets) -> str:
+    _delete_both_secrets(entry, secrets)
+    return (
+        "Microsoft lets no app end its own access: remove it at account.live.com/consent/Manage "
+        "or, for a work account, at myapps.microsoft.com."
+    )
+
+
+def _check_mailbox(entry: MailServer, context: ProviderContext) -> None:
+    from hermes_proactive.adapters.smtp import smtp_session
+
+    require_grant(entry, context.secrets)
+    if entry.smtp_host:
+        with smtp_session(entry, credential(entry, context.home, context.secrets, sending=True)):
+            pass
+
+
+_MAILBOX_WRITING = Writing(
+    writer="hermes_proactive.adapters.writers.imap:ImapWriter",
+    is_granted=attrgetter("grant"),
+    grants=mailbox_grants,
+    check=_check_mailbox,
+)
 
 PROVIDERS = {
     "google": Provider(
@@ -132,7 +160,15 @@ PROVIDERS = {
         name=attrgetter("account"),
         sources=_imap,
         connect="imap",
-        release=_delete_secret,
+        release=_delete_both_secrets,
+        writing=_MAILBOX_WRITING,
+    ),
+    "outlook": Provider(
+        name=attrgetter("account"),
+        sources=_imap,
+        connect="outlook",
+        release=_release_outlook,
+        writing=_MAILBOX_WRITING,
     ),
     "caldav": Provider(
         name=attrgetter("name"),

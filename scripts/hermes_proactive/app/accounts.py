@@ -16,6 +16,7 @@ from hermes_proactive.model.settings.sources import (
     CaldavSource,
     CalendarUrlSource,
     ImapSource,
+    OutlookSource,
     SourceSettings,
 )
 from hermes_proactive.model.sources import REFUSED_LOGIN, Source
@@ -46,7 +47,7 @@ def link(runtime: Runtime, entry: SourceSettings) -> None:
 
 def link_with_secret(
     runtime: Runtime,
-    entry: ImapSource | CaldavSource | CalendarUrlSource,
+    entry: ImapSource | OutlookSource | CaldavSource | CalendarUrlSource,
     secret: str,
     secrets: Secrets,
 ) -> Sequence[Source]:

@@ -7,6 +7,7 @@ from hermes_proactive.cli import (
     care,  # noqa: F401
     connect,  # noqa: F401
     connect_caldav,  # noqa: F401
+    connect_mailbox,  # noqa: F401
     daily,  # noqa: F401
     desk,  # noqa: F401
     learning,  # noqa: F401

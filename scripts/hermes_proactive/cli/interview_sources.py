@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from hermes_proactive.adapters.config_file import update_settings
-from hermes_proactive.adapters.sources.imap.presets import preset_for_domain
+from hermes_proactive.adapters.sources.imap.presets import is_microsoft_domain, preset_for_domain
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.cli.connect import MICROSOFT_DOMAINS, connect
+from hermes_proactive.cli.connect import connect
 from hermes_proactive.install.setup import Answers, settings_with
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
@@ -22,13 +22,13 @@ _PATH_BEGINNINGS = ("/", "~", ".")
 MAILBOX_HELP = """
 A mailbox is one of:
   HOST or HOST:PORT   its IMAP server, with an app password: the quick way
-  google, outlook     a login at that provider, for mail and calendar; needs an app of your own
+  google, outlook     a login at that provider; needs an app of your own
   a path              an mbox, a Maildir or .eml files on this machine"""
 CALENDAR_HELP = """
 A calendar is one of:
   its private address   https or webcal: the quick way
   caldav                a login at iCloud, Fastmail, Nextcloud or the like
-  google, outlook       a login at that provider
+  google                a login at Google (for Outlook, give the calendar's published address)
   a path                .ics files on this machine"""
 
 
@@ -42,7 +42,7 @@ def ask_sources(runtime: Runtime) -> None:
     if not any(source.medium == "calendar" for source in runtime.sources):
         click.echo(CALENDAR_HELP)
         _until_linked_or_skipped(runtime, partial(_link_calendar, runtime.home))
-    click.echo("To link more, or to log in again: hermes-proactive connect --help\n")
+    click.echo("To link more, or to allow replies from the chat: hermes-proactive connect --help\n")
 
 
 def _read_accounts(runtime: Runtime) -> set[str]:
@@ -67,8 +67,8 @@ def _link_mailbox(runtime: Runtime, address: str) -> None:
         return
     if _is_path(answer):
         _link_files(runtime.home, Answers(mail=[answer]))
-    elif answer.lower() == "imap":
-        _run_connect("imap", address)
+    elif answer.lower() in ("imap", "outlook"):
+        _run_connect(answer.lower(), address)
     elif answer.lower() in connect.commands:
         _run_connect(answer.lower())
     else:
@@ -77,7 +77,7 @@ def _link_mailbox(runtime: Runtime, address: str) -> None:
 
 def _usual_mailbox(address: str) -> str | None:
     domain = address.partition("@")[2]
-    if domain.partition(".")[0] in MICROSOFT_DOMAINS:
+    if is_microsoft_domain(domain):
         return "outlook"
     preset = preset_for_domain(domain)
     if preset:

@@ -43,15 +43,14 @@ class GoogleSource(Section):
     """Changes at each such login."""
 
 
-class ImapSource(Section):
-    """A mailbox on an IMAP server."""
+class MailServer(Section):
+    """What the mailboxes that are reached over IMAP and SMTP have in common."""
 
-    type: Literal["imap"]
-    """Made by `connect imap`."""
+    type: str
     account: Email
     """The account's address."""
     host: Annotated[str, Field(pattern=r"^[\w.:-]+$")]
-    """The server. Another one needs the password again."""
+    """The server. Another one needs the login again."""
     port: Annotated[int, Field(ge=1, le=65535)] = 993
     """Its port."""
     starttls: bool = False
@@ -60,10 +59,46 @@ class ImapSource(Section):
     """The login name, if it is not the address."""
     ca_file: str = ""
     """A PEM certificate to trust instead of the usual ones."""
+    smtp_host: Annotated[str, Field(pattern=r"^[\w.:-]*$")] = ""
+    """The server that sends replies. Without one they are saved as drafts. Another one needs
+    `--write` again."""
+    smtp_port: Annotated[int, Field(ge=1, le=65535)] = 465
+    """Its port."""
+    smtp_starttls: bool = False
+    """Whether its TLS begins with STARTTLS."""
+    grant: str = ""
+    """Changes at each `--write`. Editing it grants nothing."""
 
     @property
     def secret_name(self) -> str:
-        return _secret_name("imap", f"{self.account} {self.host}")
+        return _secret_name(self.type, f"{self.account} {self.host}")
+
+    @property
+    def write_secret_name(self) -> str:
+        """Holds a copy of `grant`, which so counts only for the servers that it was given for."""
+        return _secret_name(f"{self.type}-write", f"{self.account} {self.host} {self.smtp_host}")
+
+
+class ImapSource(MailServer):
+    """A mailbox on an IMAP server, with a password."""
+
+    type: Literal["imap"]
+    """Made by `connect imap`."""
+
+
+class OutlookSource(MailServer):
+    """A mailbox at Outlook.com or Microsoft 365."""
+
+    type: Literal["outlook"]
+    """Made by `connect outlook`."""
+    client_id: Annotated[str, Field(pattern=r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")]
+    """The Application (client) ID of your app registration."""
+    authority: Annotated[str, Field(pattern=r"^https://[\w.:-]+/[\w.-]+$")]
+    """Where you sign in, with the tenant at its end. Another one needs the login again."""
+
+    @property
+    def secret_name(self) -> str:
+        return _secret_name(self.type, f"{self.account} {self.host} {self.authority}")
 
 
 class CalendarUrlSource(Section):
@@ -146,6 +181,6 @@ class FileSource(Section):
 
 
 SourceSettings = Annotated[
-    FileSource | GoogleSource | ImapSource | CaldavSource | CalendarUrlSource,
+    FileSource | GoogleSource | ImapSource | OutlookSource | CaldavSource | CalendarUrlSource,
     Field(discriminator="type"),
 ]

@@ -41,7 +41,7 @@ def live_folders(client: IMAPClient) -> list[Folder]:
             if rb"\all" in flags:
                 return [Folder(name, holds_sent_mail=True)]
 
-    foreign = _foreign_prefixes(client)
+    foreign = foreign_prefixes(client)
     folders = [Folder(INBOX, holds_sent_mail=False)]
     for name, flags in flags_by_name.items():
         if name.upper() == INBOX or name.startswith(foreign):
@@ -53,7 +53,7 @@ def live_folders(client: IMAPClient) -> list[Folder]:
     return folders
 
 
-def _foreign_prefixes(client: IMAPClient) -> tuple[str, ...]:
+def foreign_prefixes(client: IMAPClient) -> tuple[str, ...]:
     """How the names of other users' folders, and of shared ones, begin."""
     if not client.has_capability("NAMESPACE"):
         return ()

@@ -1,7 +1,6 @@
 """A verified, logged-in connection to an IMAP server."""
 
 import re
-import shlex
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,10 +8,11 @@ from contextlib import contextmanager, suppress
 from imapclient import IMAPClient
 
 from hermes_proactive import __version__
+from hermes_proactive.adapters.sources.imap.access import connect_command
 from hermes_proactive.adapters.sources.imap.presets import IMAP_DATA
 from hermes_proactive.model.errors import SourceProblem
 from hermes_proactive.model.languages import read_table
-from hermes_proactive.model.settings.sources import ImapSource
+from hermes_proactive.model.settings.sources import MailServer, OutlookSource
 
 TIMEOUT = 30
 LONGEST_QUOTE = 150  # of what a server said
@@ -23,10 +23,10 @@ _BYTES_QUOTING = re.compile(r"^b['\"]|['\".]+$")  # the library gives some answe
 
 
 @contextmanager
-def session(entry: ImapSource, password: str) -> Iterator[IMAPClient]:
-    """Log in, and turn whatever goes wrong inside into a `SourceProblem`."""
+def session(entry: MailServer, password: str) -> Iterator[IMAPClient]:
+    """Log in with a password or access token, and make any failure a `SourceProblem`."""
     server = f"{entry.host}:{entry.port}"
-    context = _tls_context(entry)
+    context = tls_context(entry)
     try:
         with _connection(entry, context) as client:
             _login(client, entry, password)
@@ -36,10 +36,13 @@ def session(entry: ImapSource, password: str) -> Iterator[IMAPClient]:
     except ssl.SSLCertVerificationError as error:
         raise SourceProblem("imap_tls", server=server, said=error.verify_message) from error
     except (OSError, UnicodeError, IMAPClient.Error) as error:
-        raise SourceProblem("imap_down", server=server, said=_said(error, password)) from error
+        raise SourceProblem(
+            "imap_down", server=server, said=quote_server(error, password)
+        ) from error
 
 
-def _tls_context(entry: ImapSource) -> ssl.SSLContext:
+def tls_context(entry: MailServer) -> ssl.SSLContext:
+    """A context that verifies the certificate and the host name."""
     try:
         return ssl.create_default_context(cafile=entry.ca_file or None)
     except OSError as error:
@@ -47,7 +50,7 @@ def _tls_context(entry: ImapSource) -> ssl.SSLContext:
 
 
 @contextmanager
-def _connection(entry: ImapSource, context: ssl.SSLContext) -> Iterator[IMAPClient]:
+def _connection(entry: MailServer, context: ssl.SSLContext) -> Iterator[IMAPClient]:
     client = IMAPClient(
         entry.host,
         entry.port,
@@ -65,10 +68,16 @@ def _connection(entry: ImapSource, context: ssl.SSLContext) -> Iterator[IMAPClie
             client.shutdown()
 
 
-def _login(client: IMAPClient, entry: ImapSource, password: str) -> None:
+def _login(client: IMAPClient, entry: MailServer, password: str) -> None:
     user = entry.user or entry.account
+    may_use_login = not client.has_capability("LOGINDISABLED")
+    uses_token = isinstance(entry, OutlookSource)
+    if not (uses_token or may_use_login or client.has_capability("AUTH=PLAIN")):
+        raise SourceProblem("imap_no_passwords", server=entry.host)
     try:
-        if _PLAIN_USER.fullmatch(user) and password.isascii():
+        if uses_token:
+            client.oauth2_login(user, password)
+        elif may_use_login and _PLAIN_USER.fullmatch(user) and password.isascii():
             client.login(user, password)
         else:
             client.plain_login(user, password)
@@ -78,8 +87,8 @@ def _login(client: IMAPClient, entry: ImapSource, password: str) -> None:
         raise SourceProblem(
             "imap_login",
             needs_login=True,
-            said=_said(error, password),
-            account=shlex.quote(entry.account),
+            said=quote_server(error, password),
+            command=connect_command(entry),
         ) from None
 
     if client.has_capability("ID"):  # NetEase opens no folder without it
@@ -93,7 +102,7 @@ def _will_pass(error: Exception) -> bool:
     return was_cut_off or bool(_PASSING_REFUSAL.search(str(error)))
 
 
-def _said(error: Exception, password: str) -> str:
+def quote_server(error: object, password: str) -> str:
     """An error's text, short, printable and without the password."""
     text = _BYTES_QUOTING.sub("", str(error).replace(password, "…"))
     printable = "".join(character for character in text if character.isprintable())

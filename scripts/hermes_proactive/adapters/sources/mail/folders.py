@@ -39,7 +39,7 @@ def role_of_names(names: Iterable[str]) -> Role:
     plain_names = {unicodedata.normalize("NFC", name).strip().lower() for name in names}
     if _any_is("trash", plain_names) or _any_is("spam", plain_names):
         return Role.DISCARDED
-    if _any_is("drafts", plain_names):
+    if _any_is("drafts", plain_names) or _any_is("unsent", plain_names):
         return Role.DRAFTS
     return Role.MAIL
 
@@ -56,10 +56,18 @@ def folder_role(path: str) -> Role:
 
 def is_sent_folder(name: str) -> bool:
     """Whether a folder such as `INBOX.Sent Items` or `[Gmail]/Sent Mail` holds sent mail."""
-    decoded = _IMAP_UTF7.sub(_decode_utf7, name)
-    last_level = _LEVEL_SEPARATOR.split(decoded)[-1]
-    plain_name = unicodedata.normalize("NFC", last_level).strip().lower()
-    return re.fullmatch(pattern_for_any("folders", "sent"), plain_name) is not None
+    return re.fullmatch(pattern_for_any("folders", "sent"), _last_level(name)) is not None
+
+
+def is_drafts_folder(name: str) -> bool:
+    """Whether a mail program looks for drafts in a folder such as `INBOX.Drafts`."""
+    return _any_is("drafts", {_last_level(name)})
+
+
+def _last_level(path: str) -> str:
+    decoded = _IMAP_UTF7.sub(_decode_utf7, path)
+    name = _LEVEL_SEPARATOR.split(decoded)[-1]
+    return unicodedata.normalize("NFC", name).strip().lower()
 
 
 def filed_on_disk(mail: Mail, path: Path) -> Filed:
