@@ -33,7 +33,7 @@ def synced_profile(benchmark, server, size):
     settings = parse_settings({"me": ME, "timezone": "UTC", "sources": [account.entry]})
     with tempfile.TemporaryDirectory() as scratch:
         home = Home(Path(scratch))
-        create_profile(home, settings, "file", Path(scratch, "keys"))
+        create_profile(home, settings, "profile")
         with open_runtime(home) as runtime:
             secrets_of(runtime.store.binding).set(settings.sources[0].secret_name, PASSWORD)
             print(f"first sync of {size}: {timed_sync(benchmark, runtime):.1f} s")

@@ -1,7 +1,5 @@
 import json
-import os
 import shutil
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -9,7 +7,6 @@ from click.testing import CliRunner
 from hermes_proactive import wiring
 from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.host.survey import Survey
-from hermes_proactive.adapters.profile import key_folder
 from hermes_proactive.app import mode
 from hermes_proactive.cli import cli
 from hermes_proactive.install import jobs
@@ -269,17 +266,6 @@ def test_the_terminal_and_the_chat_agree_on_what_the_gateway_needs(home, program
     said = setup(*FIRST, "--channel", "telegram").stdout
     assert f"{verb} the gateway: hermes -p default gateway {verb}" in said
     assert f"\n{verb.title()} Hermes's gateway" in json.loads(sent(home)[0])
-
-
-def test_in_a_container_the_key_goes_to_the_volume(tmp_path, monkeypatch):
-    volume = tmp_path / "data"
-    volume.mkdir()
-    monkeypatch.setenv("KUBERNETES_PORT", "1")
-    monkeypatch.setattr(os.path, "ismount", lambda path: path in (volume, Path("/")))
-    assert key_folder(Home(volume / ".hermes")) == volume / ".config" / "hermes-proactive"
-    assert key_folder(Home(tmp_path / "on no volume")) is None
-    monkeypatch.setenv("HOME", str(volume / "home"))
-    assert key_folder(Home(volume)) is None
 
 
 def names(home):

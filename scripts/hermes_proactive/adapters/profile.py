@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
 
 from hermes_proactive.adapters.config_file import read_settings, save_settings
-from hermes_proactive.adapters.secrets import KEYRING, keyring_works, open_secrets
+from hermes_proactive.adapters.key_folder import copied_together, folder_inside, folder_outside
+from hermes_proactive.adapters.secrets import (
+    IN_FILE,
+    IN_VARIABLE,
+    KEYRING,
+    keyring_works,
+    lock_of,
+    open_secrets,
+    read_lock,
+    set_lock,
+)
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.cipher import KEY_NAME, Keys, dump_keys, load_keys, new_key
 from hermes_proactive.adapters.store.database import (
@@ -22,8 +31,10 @@ from hermes_proactive.model.home import Home
 from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.settings import Settings
 
-Place = Literal["keyring", "file"]  # where the owner wants the key to be kept
-_KEY_FOLDER = Path(".config", "hermes-proactive")
+# Where the owner wants the key to be kept: one of `PLAIN_PLACES`, or the name of their own secret.
+Place = str
+BESIDE_STORE = "profile"
+PLAIN_PLACES = (KEYRING, "file", BESIDE_STORE)
 
 
 def secrets_of(binding: Binding) -> Secrets:
@@ -70,64 +81,62 @@ def _back_up_before_migrating(home: Home, binding: Binding) -> None:
     write_backup(home.store, target, datetime.now(UTC))
 
 
-def key_folder(home: Home) -> Path | None:
-    """The folder for key files where the usual one would be lost, and otherwise None.
-
-    In a container only the profile's volume outlives an upgrade, so the key goes there if the
-    user's home is not on it.
-    """
-    if not _in_container():
-        return None
-    folders = (home.root, *home.root.parents)
-    volume = next(folder for folder in folders if os.path.ismount(folder))
-    if Path.home().resolve().is_relative_to(volume):
-        return None
-    if os.access(volume, os.W_OK):
-        return volume / _KEY_FOLDER
-    return home.root / _KEY_FOLDER
-
-
-def _in_container() -> bool:
-    if Path("/.dockerenv").exists() or Path("/run/.containerenv").exists():
-        return True
-    return bool(os.getenv("KUBERNETES_PORT"))
-
-
-def secrets_place(profile: str, place: Place | None, folder: Path | None = None) -> str:
-    """Where a profile's secrets go. Without a wish, that is the keyring if it works."""
-    if place == "keyring":
+def prepare_place(home: Home, profile: str, wanted: Place | None) -> str:
+    """Where a profile's secrets are to go. Without a wish, that is the keyring if it works."""
+    if wanted == KEYRING or (wanted is None and keyring_works()):
         return KEYRING
-    if place is None and keyring_works():
-        return KEYRING
+    folder = folder_outside(home)
+    lock = None
+    if wanted and wanted.startswith((IN_FILE, IN_VARIABLE)):
+        lock = _usable_lock(home, wanted)
+        folder = folder_inside(home)
+    elif wanted == BESIDE_STORE:
+        folder = folder_inside(home)
     if folder is None:
-        folder = Path.home() / _KEY_FOLDER
-    return str((folder / profile).resolve())
+        raise Problem("no_place_for_key", profile=home.root)
+    place = str(folder / profile)
+    set_lock(place, lock)
+    return place
 
 
-def new_binding(
-    home: Home, place: Place | None, folder: Path | None = None
-) -> tuple[Binding, Keys]:
+def _usable_lock(home: Home, lock: str) -> str:
+    """The name of the owner's secret, as a job will find it from any working folder."""
+    if lock.startswith(IN_FILE):
+        path = Path(lock.removeprefix(IN_FILE)).expanduser().absolute()
+        if path.resolve().is_relative_to(home.root.resolve()):
+            raise Problem("no_place_for_key-lock_inside", path=path)
+        lock = f"{IN_FILE}{path}"
+    read_lock(lock)
+    return lock
+
+
+def exposing_copy(home: Home, binding: Binding) -> Path | None:
+    """The folder whose copy would hold both the store and a key that opens it, if there is one."""
+    if binding.secrets == KEYRING or lock_of(binding.secrets):
+        return None
+    return copied_together(home, Path(binding.secrets))
+
+
+def new_binding(home: Home, place: Place | None) -> tuple[Binding, Keys]:
     """Give a store that is about to be made its identity and its first key, and save the key."""
     profile = os.urandom(8).hex()
     binding = Binding(
         profile=profile,
         home=str(home.root.resolve()),
-        secrets=secrets_place(profile, place, folder),
+        secrets=prepare_place(home, profile, place),
     )
     keys = {1: new_key()}
     save_keys(binding, keys)
     return binding, keys
 
 
-def create_profile(
-    home: Home, settings: Settings, secrets: Place | None, key_folder: Path | None = None
-) -> str:
+def create_profile(home: Home, settings: Settings, secrets: Place | None) -> str:
     """Make or repair the folder, key, store and settings. Returns where the key is.
 
-    `secrets` and `key_folder` count only for a new store: a key never moves by itself.
+    `secrets` counts only for a new store: a key never moves by itself.
     """
     if not home.store.exists():
-        binding, keys = new_binding(home, secrets, key_folder)
+        binding, keys = new_binding(home, secrets)
         home.create()
         create_database(home.store, binding, keys)
     with open_store(home) as store:

@@ -1,22 +1,30 @@
-"""Keys and tokens: in the OS keyring, or in owner-only files outside the profile.
+"""Keys and tokens: in the OS keyring, or in owner-only files, which a secret may lock.
 
 `keyring` is imported where it is used, because it is slow to load and most servers go without.
 """
 
+import hmac
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hermes_proactive.adapters.private_files import write_private
+from hermes_proactive.adapters.store.cipher import Cipher
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.values import frozen
 
 KEYRING = "keyring"  # a place for secrets; any other is an absolute folder
 SERVICE = "hermes-proactive"
 _INDEX = "names"  # a keyring cannot be listed, so each profile notes here what it put there
 _TRIAL = "trial"
+
+# How the owner names a secret of their own: `file:/run/secrets/nudges` or `env:NUDGES_LOCK`.
+IN_FILE = "file:"
+IN_VARIABLE = "env:"
+SHORTEST_LOCK = 32  # characters. It is not stretched, since every job must read it
+_LOCKED_BY = ".locked-by"  # in a folder of secrets: the name of the secret that locks them
 
 
 @contextmanager
@@ -94,12 +102,93 @@ class FileSecrets:
     def delete(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
 
+    def names(self) -> list[str]:
+        return [path.name for path in self.folder.glob("[!.]*")]
 
-def open_secrets(place: str, profile: str) -> Secrets:
+
+@frozen
+class LockedSecrets:
+    """Files that are encrypted under a secret of the owner's, so they may lie beside the store."""
+
+    files: FileSecrets
+    lock: str  # that secret's name
+
+    def get(self, name: str) -> str | None:
+        sealed = self.files.get(name)
+        if sealed is None:
+            return None
+        cipher = self._cipher()
+        try:
+            return cipher.open("secrets", name, bytes.fromhex(sealed)).decode()
+        except (Problem, ValueError) as error:
+            raise Problem("wrong_key-lock", lock=self.lock) from error
+
+    def set(self, name: str, value: str) -> None:
+        sealed = self._cipher().seal("secrets", name, value.encode())
+        self.files.set(name, sealed.hex())
+
+    def delete(self, name: str) -> None:
+        self.files.delete(name)
+
+    def names(self) -> list[str]:
+        return self.files.names()
+
+    def _cipher(self) -> Cipher:
+        key = hmac.digest(read_lock(self.lock), SERVICE.encode(), "sha256")
+        return Cipher(SERVICE, {1: key})
+
+
+def read_lock(lock: str) -> bytes:
+    """The owner's secret of that name."""
+    value = b""
+    if lock.startswith(IN_VARIABLE):
+        variable = lock.removeprefix(IN_VARIABLE)
+        value = os.fsencode(os.getenv(variable, ""))
+    else:
+        with suppress(OSError):
+            value = Path(lock.removeprefix(IN_FILE)).read_bytes()
+    value = value.strip()
+    if len(value) < SHORTEST_LOCK:
+        raise Problem("key_missing-lock", lock=lock, shortest=SHORTEST_LOCK)
+    return value
+
+
+def lock_of(place: str) -> str | None:
+    """The name of the owner's secret that locks a place, if one does."""
+    if place == KEYRING:
+        return None
+    return FileSecrets(Path(place)).get(_LOCKED_BY)
+
+
+def set_lock(place: str, lock: str | None) -> None:
+    """Say which secret locks what is saved in a folder from now on."""
+    files = FileSecrets(Path(place))
+    if lock is None:
+        files.delete(_LOCKED_BY)
+    else:
+        files.set(_LOCKED_BY, lock)
+
+
+def open_secrets(place: str, profile: str) -> KeyringSecrets | FileSecrets | LockedSecrets:
     """A profile's secrets, in the place that its store has recorded."""
     if place == KEYRING:
         return KeyringSecrets(profile)
-    return FileSecrets(Path(place))
+    files = FileSecrets(Path(place))
+    lock = lock_of(place)
+    if lock:
+        return LockedSecrets(files, lock)
+    return files
+
+
+def readable_secrets(place: str, profile: str) -> dict[str, str]:
+    """Every secret of a profile that can still be read, by name."""
+    values = {}
+    with suppress(Problem):
+        secrets = open_secrets(place, profile)
+        for name in secrets.names():
+            with suppress(Problem):
+                values[name] = secrets.get(name)
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def wipe(place: str, profile: str) -> None:

@@ -16,6 +16,7 @@ from hermes_proactive.app.care.backups import restore
 from hermes_proactive.app.care.forget import Traces, find_traces, forget
 from hermes_proactive.app.care.keys import recover, recovery_key, rotate, start_afresh
 from hermes_proactive.cli.common import ask_secret, cli, profile
+from hermes_proactive.cli.key_place import say_where_key_is, secrets_option
 from hermes_proactive.install.purge import own_secrets, purge
 from hermes_proactive.install.uninstall import uninstall
 from hermes_proactive.model.home import Home
@@ -26,11 +27,6 @@ _NEEDS_YES = "Nothing was changed. Add --yes to do it."
 
 existing_file = argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 new_file = argument("file", type=click.Path(dir_okay=False, path_type=Path))
-secrets_option = option(
-    "--secrets",
-    type=click.Choice(["keyring", "file"]),
-    help="Where the key is to be kept.",
-)
 yes_option = option("--yes", is_flag=True, help="Do it. Without this, only show what would go.")
 
 
@@ -81,6 +77,7 @@ def import_command(file: Path, secrets: Place | None) -> None:
         secrets = "file"
     passphrase = ask_secret("Passphrase")
     import_profile(Home.current(), file, passphrase, secrets, datetime.now(UTC))
+    say_where_key_is(Home.current())
     echo("Imported, in shadow. Next: setup --yes, connect for each live account, then activate.")
 
 

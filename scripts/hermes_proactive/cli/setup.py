@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 from click import echo, option
@@ -18,7 +18,7 @@ from hermes_proactive.adapters.host import cron, plugin
 from hermes_proactive.adapters.host.facts import read_facts
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
 from hermes_proactive.adapters.host.survey import Survey
-from hermes_proactive.adapters.profile import Place, create_profile, key_folder
+from hermes_proactive.adapters.profile import Place, create_profile
 from hermes_proactive.adapters.store.database import read_binding
 from hermes_proactive.app import destination, mode
 from hermes_proactive.app.care.keys import rebind
@@ -28,6 +28,7 @@ from hermes_proactive.app.stages import sync
 from hermes_proactive.cli import interview
 from hermes_proactive.cli.common import cli, warn, warn_of_late_digest
 from hermes_proactive.cli.interview_sources import ask_sources
+from hermes_proactive.cli.key_place import ask_if_no_place, say_where_key_is, secrets_option
 from hermes_proactive.install import jobs, setup
 from hermes_proactive.install.switch import setup_lock, switch_to_this_code
 from hermes_proactive.model.errors import Problem
@@ -71,11 +72,7 @@ UNATTENDED_FIRST_READ_SECONDS = 20
     help="A Hermes platform such as telegram, PLATFORM:CHAT, or console.",
 )
 @option("--owner", metavar="USER_ID", help="Your user id on that platform.")
-@option(
-    "--secrets",
-    type=click.Choice(get_args(Place)),
-    help="Default: the keyring, if cron can reach it.",
-)
+@secrets_option
 @option(
     "--hermes",
     "executable",
@@ -104,7 +101,7 @@ def setup_command(
     setup.check_channel(home, settings.channel, hermes, found)
     is_moving = setup.is_moving(home, settings.channel)
     warn_of_late_digest(settings)
-    _create_profile(home, settings, secrets)
+    _create_profile(home, settings, secrets, may_ask=not yes)
 
     with wiring.open_runtime(home) as runtime:
         is_new_owner = _name_owner(runtime, answers.owner, found)
@@ -126,21 +123,21 @@ def setup_command(
             _next_steps_at_console(home, hermes, is_active=runtime.store.mode.active)
 
 
-def _create_profile(home: Home, settings: Settings, given_place: Place | None) -> None:
+def _create_profile(
+    home: Home, settings: Settings, given_place: Place | None, *, may_ask: bool
+) -> None:
     """Make the key, the store and the settings, and say where they are."""
+    has_key = home.store.exists()
+    place = setup.wanted_key_place(home, given_place, desktop=has_desktop())
+    if may_ask:
+        place = ask_if_no_place(home, place)
     with setup_lock(home):
-        wanted_place = setup.wanted_key_place(home, given_place, desktop=has_desktop())
-        place = create_profile(home, settings, wanted_place, key_folder(home))
+        key_place = create_profile(home, settings, place)
 
-    if place == "keyring":
-        actual_place = "keyring"
-        where = "the system keyring"
-    else:
-        actual_place = "file"
-        where = f"the file {place}, which only you can read"
     echo(f"Settings: {home.config}")
-    echo(f"Key: in {where}. The store cannot be opened without it.")
-    if given_place and given_place != actual_place:
+    say_where_key_is(home)
+    actual_place = "keyring" if key_place == "keyring" else "file"
+    if has_key and given_place and given_place != actual_place:
         warn("--secrets counts only the first time. The key stays where it is.")
 
 

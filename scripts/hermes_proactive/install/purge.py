@@ -9,8 +9,8 @@ from hermes_proactive.adapters.processes import stop_jobs
 from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.providers import release
 from hermes_proactive.adapters.secrets import wipe
-from hermes_proactive.adapters.store.copies import scratch_beside, unpack_backup
 from hermes_proactive.adapters.store.database import Binding, read_binding
+from hermes_proactive.app.care.backups import last_backed_up_binding
 from hermes_proactive.app.learning.projection import withdraw
 from hermes_proactive.install.uninstall import uninstall
 from hermes_proactive.model.errors import Problem
@@ -53,12 +53,7 @@ def _last_known_binding(home: Home) -> Binding | None:
     """The store's binding or, if the store is damaged or gone, that of a backup."""
     with suppress(Problem):
         return read_binding(home.store)
-    for backup in sorted(home.backups.glob("*.zip"), reverse=True):
-        with suppress(Problem), scratch_beside(home.store) as folder:
-            copy = folder / "store.db"
-            unpack_backup(backup, copy)
-            return read_binding(copy)
-    return None
+    return last_backed_up_binding(home)
 
 
 def _give_up_logins(home: Home, binding: Binding) -> Iterator[str]:

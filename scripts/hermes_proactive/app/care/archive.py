@@ -17,7 +17,7 @@ from zipfile import ZipFile
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 from hermes_proactive.adapters.private_files import write_private
-from hermes_proactive.adapters.profile import Place, key_folder, new_binding, read_keys
+from hermes_proactive.adapters.profile import Place, new_binding, read_keys
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.cipher import KEY_BYTES, Cipher, Keys
 from hermes_proactive.adapters.store.copies import copy_database, reseal, scratch_beside, scrub
@@ -119,6 +119,6 @@ def _open_export(source: Path, passphrase: str) -> tuple[ZipFile, Keys]:
 
 def _make_own(store: Store, home: Home, place: Place | None) -> None:
     """Give an imported store a new identity and key, in this profile."""
-    binding, keys = new_binding(home, place, key_folder(home))
+    binding, keys = new_binding(home, place)
     reseal(store, Cipher(binding.profile, keys))
     store.bind(binding)

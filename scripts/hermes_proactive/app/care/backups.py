@@ -85,10 +85,29 @@ def _binding_here(home: Home, saved: Binding) -> Binding:
     except Problem as problem:
         if problem.code not in _STORE_IS_LOST:
             raise
-        current = saved  # the backup's own word must do
+        current = _binding_of_newest_backup(home, saved)
     if current.profile != saved.profile or not current.belongs_in(home.root):
         raise Problem("foreign_backup", home=saved.home)
     return replace(current, version=saved.version)
+
+
+def _binding_of_newest_backup(home: Home, saved: Binding) -> Binding:
+    """With the store lost, a backup's word must do. The key may have moved since `saved`."""
+    newest = last_backed_up_binding(home)
+    if newest and newest.profile == saved.profile:
+        return newest
+    return saved
+
+
+def last_backed_up_binding(home: Home) -> Binding | None:
+    """The binding in the newest of the profile's backups that is whole."""
+    backups = sorted(home.backups.glob("*.zip"), key=lambda path: path.stat().st_mtime)
+    for backup in reversed(backups):
+        with suppress(Problem), scratch_beside(home.store) as folder:
+            copy = folder / "store.db"
+            unpack_backup(backup, copy)
+            return read_binding(copy)
+    return None
 
 
 def _keep_current_store(home: Home, taken: datetime, now: datetime) -> tuple[Path, datetime]:

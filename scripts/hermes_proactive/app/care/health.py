@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
+from hermes_proactive.adapters.profile import exposing_copy
 from hermes_proactive.adapters.secrets import KEYRING
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.adapters.store.database import Binding
 from hermes_proactive.app.care.host_health import DOCTOR, RESTART, dream, jobs, plugin
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import is_fresh
 from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.home import Home
 from hermes_proactive.model.observations import Health
 from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.settings import Settings
@@ -32,7 +35,7 @@ def parts(runtime: Runtime) -> list[Part]:
     now = runtime.clock()
     return [
         Part("store", PartState.HEALTHY, "open"),
-        _key(store.binding.secrets),
+        _key(runtime.home, store.binding),
         _mode(store.mode, now),
         _settings(runtime.settings_problem),
         *_sources(store, runtime.sources, settings, now),
@@ -52,9 +55,13 @@ def unopened(problem: Problem) -> Part:
     return Part(part, PartState.BLOCKED, problem.code, problem.fix, detail=problem.cause)
 
 
-def _key(place: str) -> Part:
-    if place == KEYRING:
+def _key(home: Home, binding: Binding) -> Part:
+    if binding.secrets == KEYRING:
         return Part("key", PartState.HEALTHY, "keyring")
+    exposing = exposing_copy(home, binding)
+    if exposing:
+        detail = f"A copy of {exposing} opens the store."
+        return Part("key", PartState.HEALTHY, "file", detail=detail)
     return Part("key", PartState.HEALTHY, "file")
 
 

@@ -8,16 +8,17 @@ from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.profile import (
     Place,
     create_profile,
-    key_folder,
     open_store,
     own_binding,
+    prepare_place,
     read_keys,
     save_keys,
-    secrets_place,
+    secrets_of,
 )
+from hermes_proactive.adapters.secrets import readable_secrets, wipe
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.cipher import Cipher, Keys, new_key
-from hermes_proactive.adapters.store.copies import reseal, scrub
+from hermes_proactive.adapters.store.copies import reseal, scrub, write_backup
 from hermes_proactive.adapters.store.database import Binding, create_database, read_binding
 from hermes_proactive.app.care.backups import set_aside
 from hermes_proactive.app.care.hold import jobs_held
@@ -43,12 +44,27 @@ def recover(home: Home, typed: str, place: Place | None) -> str:
     with closing(Store(home.store, binding, keys)) as store:
         with suppress(Problem):
             keys = {**read_keys(binding), **keys}  # older backups need the older keys
-        if place is not None:
-            secrets = secrets_place(binding.profile, place, key_folder(home))
-            binding = replace(binding, secrets=secrets)
-        save_keys(binding, keys)
-        store.bind(binding)
-    return binding.secrets
+        if place is None:
+            save_keys(binding, keys)
+        else:
+            _move_secrets(home, store, keys, place)
+        return store.binding.secrets
+
+
+def _move_secrets(home: Home, store: Store, keys: Keys, place: Place) -> None:
+    """Keep the key in another place, with the logins that can still be read, and clear the old."""
+    old = store.binding
+    values = readable_secrets(old.secrets, old.profile)
+    new = replace(old, secrets=prepare_place(home, old.profile, place))
+    for name, value in values.items():
+        secrets_of(new).set(name, value)
+    save_keys(new, keys)
+    store.bind(new)
+    if new.secrets != old.secrets:
+        # With the store lost, a backup is what says where the key is.
+        write_backup(home.store, home.backups / "key-moved.zip", datetime.now(UTC))
+        with suppress(Problem, OSError):
+            wipe(old.secrets, old.profile)
 
 
 def start_afresh(home: Home, place: Place | None) -> None:
@@ -69,7 +85,7 @@ def start_afresh(home: Home, place: Place | None) -> None:
             keys = _old_or_new_keys(binding)
             set_aside(home, datetime.now(UTC))
             create_database(home.store, binding, keys)
-        create_profile(home, settings, place, key_folder(home))
+        create_profile(home, settings, place)
 
 
 def _old_or_new_keys(binding: Binding) -> Keys:
