@@ -45,6 +45,8 @@ def pairs(*events):
         ([meeting("Canceled: B", 1, 2), meeting("Annulé : C", 1, 2), event("A", 1, 2)], []),
         ([meeting("Cancelled orders", 1, 2), event("A", 1, 2)], ["A+Cancelled orders"]),
         ([meeting("Tom OOO", 0, 9), event("A", 1, 2)], []),
+        ([meeting("Tom in Spain", 0, 72, type="outOfOffice"), event("A", 1, 2)], []),
+        ([meeting("Visit", 0, 3, type="outOfOffice"), event("A", 1, 2)], ["A+Visit"]),
         ([event("A", 1, 3, uid="1"), event("B", 2, 4, uid="1")], ["A+B"]),
         ([event("A", 1, 3), event("A", 2, 4)], []),
     ],

@@ -37,7 +37,7 @@ from hermes_proactive.model.writes import (
 from hermes_proactive.rules.schedule import DAY
 
 _DONE = (HTTPStatus.CREATED, HTTPStatus.NO_CONTENT)
-_CHANGED = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE, HTTPStatus.PRECONDITION_FAILED)
+_MAY_HAVE_CHANGED = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE, HTTPStatus.PRECONDITION_FAILED)
 
 
 class _Request(NamedTuple):
@@ -68,6 +68,8 @@ class CaldavWriter:
         # A login page in front of the server says OK too.
         if status == HTTPStatus.OK and self.happened(proposal):
             return WRITTEN
+        if status in _MAY_HAVE_CHANGED and self._has_changed(server, proposal.write):
+            return not_written(Problem("write_changed"))
         return _result_of(status)
 
     def happened(self, proposal: Proposal) -> bool:
@@ -91,6 +93,17 @@ class CaldavWriter:
         collection = Collection(server, urls[write.source])
         path = write.handle.get("path") or collection.new_path(write.handle["id"])
         return collection.url_of(path), collection.fetch([path]).get(object_key(path))
+
+    def _has_changed(self, server: Server, write: Write) -> bool:
+        """Whether a refusal was for that reason. Servers give its status to others too."""
+        try:
+            with server.session:
+                _, present = self._look_up(server, write)
+        except Problem:
+            return False
+        if present is None:
+            return write.verb != WriteVerb.BOOK
+        return present.etag != write.handle.get("etag")
 
     def _request_for(self, server: Server, write: Write) -> _Request:
         """The one request that makes a write. Raises `Problem` if its event has changed."""
@@ -143,8 +156,6 @@ def _send(client: DAVClient, request: _Request) -> int | None:
 def _result_of(status: int | None) -> WriteResult:
     if status in _DONE:
         return WRITTEN
-    if status in _CHANGED:
-        return not_written(Problem("write_changed"))
     if status and 400 <= status < 500 and status != HTTPStatus.REQUEST_TIMEOUT:
         return not_written(Problem("caldav_write-refused", status=status))
     return ANSWER_LOST

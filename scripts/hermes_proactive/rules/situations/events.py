@@ -94,11 +94,16 @@ def is_out_of_office(event: Event) -> bool:
 
 def is_anothers_absence(event: Event) -> bool:
     """Whether the event is an invitation by which somebody says that they are away."""
-    if event.organizer is None:
+    if event.organizer is None or not mentions_an_absence(event.title):
         return False
-    if event.type == "outOfOffice":
-        return True
-    return event.end - event.start >= _HALF_A_DAY and mentions_an_absence(event.title)
+    return event.type == "outOfOffice" or event.end - event.start >= _HALF_A_DAY
+
+
+def _is_appointment(event: Event) -> bool:
+    """Whether the event's type lets it take time. Outlook marks a visit, too, as out of office."""
+    if event.type == "outOfOffice" and event.organizer:
+        return not _lasts_all_day(event)
+    return event.type == "default"
 
 
 def _lasts_all_day(event: Event) -> bool:
@@ -109,7 +114,7 @@ def attends(event: Event) -> bool:
     """Whether the event takes up the owner's time."""
     if event.all_day or event.end <= event.start:
         return False
-    if event.type != "default" or is_cancelled(event) or event.free:
+    if not _is_appointment(event) or is_cancelled(event) or event.free:
         return False
     is_going = event.response in ("accepted", "tentative")
     return is_going and not is_out_of_office(event) and not is_anothers_absence(event)

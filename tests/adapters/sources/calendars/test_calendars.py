@@ -1,4 +1,5 @@
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.people import Address
 from tests.support.contract import Mirror
 from tests.support.mail import ME, NOW, OWNER, ics, vevent
+from tests.support.profile import Profile
 
 HOST = "ORGANIZER;CN=Tom:mailto:tom@example.org"
 
@@ -190,13 +192,12 @@ def test_an_idle_pull_does_not_load_icalendar(tmp_path, monkeypatch):
     (tmp_path / "work.ics").write_bytes(ics(vevent("a")))
     monkeypatch.setattr("time.time", lambda: 0)
     program = f"""
-import datetime, sys, time
+import datetime, pickle, sys, time
 from pathlib import Path
-from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Pull
 from hermes_proactive.adapters.sources.files.source import calendar_files
 time.time = lambda: 0
-source = calendar_files(Path({str(tmp_path)!r}), {ME!r}, {OWNER!r}, 7)
+source = calendar_files(Path({str(tmp_path)!r}), {ME!r}, pickle.loads({pickle.dumps(OWNER)!r}), 7)
 batches = list(source.pull(Pull({synced(tmp_path).cursor!r}, {NOW!r}, set)))
 print(batches, "icalendar" in sys.modules)
 """
@@ -272,3 +273,21 @@ def test_an_archive_is_refused_with_the_advice_to_unpack_it(tmp_path, form):
     archive = shutil.make_archive(tmp_path / "export", form, tmp_path / "in")
     with pytest.raises(SourceProblem, match="Unpack it"):
         synced(Path(archive))
+
+
+def test_a_feed_that_changes_its_uids_tells_of_a_clash_once_and_of_no_removal(tmp_path):
+    path = tmp_path / "feed.ics"
+    profile = Profile(tmp_path, sources=[{"type": "calendar", "path": str(path)}])
+
+    def fetch(number, hour=9):
+        times = {"start": f":20270302T{hour:02}0000Z", "end": f":20270302T{hour + 1}0000Z"}
+        daily = vevent(f"b{number}", "RRULE:FREQ=DAILY", title="Gym")
+        path.write_bytes(ics(vevent(f"a{number}", HOST, **times), daily))
+        profile.run("sync", "gate", "deliver")
+        profile.now += timedelta(hours=1)
+
+    for number in range(3):
+        fetch(number)
+    assert len(profile.sent) == 1
+    fetch(3, hour=11)
+    assert len(profile.sent) == 2 and "moved" in profile.sent[1]

@@ -227,3 +227,8 @@ def test_connect_adds_a_new_address_once_and_replaces_by_name(site, tmp_path):
         assert refused.exit_code and "canary" not in refused.output
     with profile.runtime() as runtime:
         assert sorted(source.label for source in runtime.sources) == ["calendar-1", "calendar-2"]
+
+
+def test_it_asks_under_a_name_that_outlook_answers(site, mirror):
+    mirror.sync()
+    assert site.requests[0]["User-Agent"].startswith("Mozilla/5.0 (compatible; hermes-proactive/")
