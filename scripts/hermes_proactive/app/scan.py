@@ -14,12 +14,16 @@ from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.people import Owner, Person
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Unreadable
+from hermes_proactive.rules.errands.items import deadline_item
+from hermes_proactive.rules.errands.senders import first_mails
+from hermes_proactive.rules.errands.tracking import deadlines_among
 from hermes_proactive.rules.identity.spellings import DotsInMemory, Spellings
 from hermes_proactive.rules.loops.history import HistoryInMemory
 from hermes_proactive.rules.loops.tracking import find_loops
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations.calendar import calendar_items
 from hermes_proactive.rules.situations.events import merge_copies
+from hermes_proactive.rules.situations.lifecycle import has_expired
 from hermes_proactive.rules.situations.loops import loop_item, worth_keeping
 from hermes_proactive.rules.situations.threading import group_threads
 from hermes_proactive.rules.wording.lines import show, summary
@@ -46,11 +50,14 @@ def scan(paths: Sequence[Path], settings: Settings, now: datetime) -> Scanned:
     schedule = Schedule(settings)
     result = Scanned()
     letters: list[Letter] = []
+    first_at: dict[str, datetime] = {}  # by sender, also of mail that is not kept
     events: list[Event] = []
     for pulled in read_paths(paths, owner, now, settings.reading.horizon_days):
         batch, read = read_batch(pulled, owner)
         owner = owner.with_aliases(batch.aliases)
         letters.extend(filter(worth_keeping, read))
+        for sender, sent_at in first_mails(read, owner).items():
+            first_at[sender] = min(sent_at, first_at.get(sender, sent_at))
         events.extend(batch.events.values())
         result.unreadable.extend(batch.unreadable)
         result.mails += len(read)
@@ -59,7 +66,12 @@ def scan(paths: Sequence[Path], settings: Settings, now: datetime) -> Scanned:
     letters = [spellings.in_letter(letter) for letter in letters]
 
     merged = merge_copies((NO_SOURCE, event) for event in events)
-    items = _open_loops(letters, owner, schedule, now) + calendar_items(merged, (), schedule, now)
+    items = _open_loops(letters, owner, schedule, now)
+    for deadline in deadlines_among(letters, first_at, owner):
+        item = deadline_item(deadline, NO_THREAD, schedule)
+        if not (deadline.is_settled or has_expired(item, schedule, now)):
+            items.append(item)
+    items += calendar_items(merged, (), schedule, now)
     voice = Voice(schedule, now)
     result.items = [(item, _summary(voice, item)) for item in items]
     return result

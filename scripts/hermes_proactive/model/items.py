@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 
 from hermes_proactive.model.details import Clue, EventDetails, Memory, Notice, Reminder, WeekReport
 from hermes_proactive.model.due import Due
+from hermes_proactive.model.errands import Errand
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.outbox import Lane
 from hermes_proactive.model.people import Address
@@ -69,6 +70,7 @@ class Item:
     # What its kind adds. At most one is set.
     event: EventDetails | None = None
     reminder: Reminder | None = None
+    errand: Errand | None = None
     notice: Notice | None = None
     memory: Memory | None = None
     week: WeekReport | None = None

@@ -21,6 +21,7 @@ class Kind(StrEnum):
     MEETING_PREP = auto()
     OCCASION = auto()
     REMINDER = auto()
+    DEADLINE = auto()
     NOTICE = auto()
     MEMORY = auto()
     WEEK = auto()
@@ -45,6 +46,7 @@ class Timing(Enum):
     ON_CHANGE = auto()
     BEFORE_MEETING = auto()
     AHEAD_AND_ON_THE_DAY = auto()
+    BEFORE_DEADLINE = auto()
     AT_ITS_TIME = auto()  # whatever the budget, the holds and the quiet hours
     AS_NOTICE = auto()
     IN_NEXT_DIGEST = auto()
@@ -109,6 +111,13 @@ TRAITS: Mapping[Kind, Traits] = {
         score=90,
         expiry=Expiry.AFTER_ITS_TIME,
         found_again=False,
+    ),
+    Kind.DEADLINE: Traits(
+        timing=Timing.BEFORE_DEADLINE,
+        score=60,
+        expiry=Expiry.AFTER_SILENCE,
+        phrases="deadlines",
+        can_be_muted=True,
     ),
     Kind.NOTICE: Traits(
         timing=Timing.AS_NOTICE,

@@ -6,6 +6,7 @@ from datetime import date, datetime, time
 
 from hermes_proactive.model.acts import ActKind, Origin
 from hermes_proactive.model.due import Due
+from hermes_proactive.model.errands import Errand, Receipt
 from hermes_proactive.model.mail import Envelope
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.values import frozen
@@ -80,6 +81,8 @@ class Letter:
     fingerprint: tuple[int, ...] = ()  # see `rules/reading/topics.py`
     tone: Mapping[str, int] = field(default_factory=dict)  # how many social or selling words
     first_day: date | None = None  # the nearest day to come that its opening names
+    errands: tuple[Errand, ...] = ()  # what an organisation, or the owner's note, wants by a date
+    receipt: Receipt | None = None
     reader_version: int = 1
 
 

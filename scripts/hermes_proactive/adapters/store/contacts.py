@@ -21,6 +21,7 @@ _LOOK_BACK = 2 * MOST_SEQUELS
 
 _DIRECTIONS = "SELECT direction FROM contacts WHERE person = ? AND at < ? ORDER BY at DESC LIMIT ?"
 _LATER = "id IN (SELECT letter FROM contacts WHERE person = ? AND at > ? ORDER BY at LIMIT ?)"
+_LATEST = "id IN (SELECT letter FROM contacts WHERE person = ? ORDER BY at DESC LIMIT ?)"
 _OPEN_THREADS = """
 SELECT DISTINCT thread FROM letters
 WHERE id IN (SELECT letter FROM contacts WHERE person = ? AND at < ? ORDER BY at DESC LIMIT ?)
@@ -51,6 +52,9 @@ class Contacts:
         where = f"{_LATER} ORDER BY +at"
         found = self._letters.select(where, self._person(email), after, MOST_SEQUELS)
         return [stored.letter for stored in found]
+
+    def latest_with(self, person: str, count: int) -> list[StoredLetter]:
+        return self._letters.select(f"{_LATEST} ORDER BY +at", self._person(person), count)
 
     def open_threads(self, email: str, before: datetime) -> list[int]:
         """The threads with an open item that a letter with this person may bear on."""

@@ -72,6 +72,10 @@ class Letters:
     def all(self) -> list[StoredLetter]:
         return self._table.select("1")
 
+    def thread_of(self, message_id: str) -> int:
+        """The thread of a letter that is stored."""
+        return self._thread_of(self._row(message_id))
+
     def in_thread(self, thread: int, *, last: int = _ALL) -> list[StoredLetter]:
         """The letters of a thread, or only its last ones, oldest first."""
         return self._table.select("thread = ? ORDER BY at DESC LIMIT ?", thread, last)[::-1]

@@ -50,6 +50,8 @@ class Shelves(Database):
 
     # People, by address.
     people = One("person", Person, PERSONAL, UNTIL_REMOVED)
+    # When each organisation first wrote, which its deadlines need.
+    first_mails = One("first_mail", datetime, IMPERSONAL, UNTIL_REMOVED)
     # Where the dots stood in a Gmail address when it was first seen, by its mailbox.
     gmail_dots = One("gmail_dots", tuple[int, ...], IMPERSONAL, UNTIL_REMOVED)
     # The length and keyed hash of each address and name that must not come back.

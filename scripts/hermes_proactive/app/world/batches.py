@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.world.deadlines import note_senders, refresh_deadlines
 from hermes_proactive.app.world.events import apply_events
 from hermes_proactive.app.world.forgotten import Forgotten
 from hermes_proactive.app.world.loops import refold
@@ -17,6 +18,7 @@ from hermes_proactive.model.observations import Booking, Copy
 from hermes_proactive.model.people import Owner
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Batch, Source, Unreadable
+from hermes_proactive.rules.errands.finding import with_errands
 from hermes_proactive.rules.identity.delivery import lasting_alias
 from hermes_proactive.rules.identity.settle import as_far_as_believed, identified
 from hermes_proactive.rules.identity.spellings import Spellings
@@ -52,7 +54,8 @@ def read_batch(batch: Batch, owner: Owner) -> tuple[Batch, list[Letter]]:
 def read_mail(mail: Mail, owner: Owner) -> Letter:
     """Settle who wrote to whom, and then read what they wrote."""
     mail = identified(mail, owner)
-    return as_far_as_believed(read(mail, owner), owner)
+    letter = with_errands(read(mail, owner), mail, owner)
+    return as_far_as_believed(letter, owner)
 
 
 def commit_batch(
@@ -82,7 +85,9 @@ def commit_batch(
         ]
         apply_events(store, source.key, bookings, batch.gone, Schedule(settings), now)
     threads = _store_mail(store, source, batch, letters, owner, now)
+    older_senders = note_senders(store, letters, owner)
     refold(store, settings, threads, now)
+    refresh_deadlines(store, older_senders, owner, Schedule(settings), now)
 
 
 def _track_unreadable(store: Store, source: Source, batch: Batch, now: datetime) -> None:

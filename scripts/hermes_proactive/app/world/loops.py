@@ -6,6 +6,7 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.world.agreements import note_agreement
+from hermes_proactive.app.world.deadlines import refresh_deadlines
 from hermes_proactive.app.world.items import record_found, settle
 from hermes_proactive.app.world.mail import note_people
 from hermes_proactive.app.world.owner import owner_with_aliases
@@ -16,6 +17,7 @@ from hermes_proactive.model.loops import Loop
 from hermes_proactive.model.observations import Copy, StoredLetter
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.steps import Step
+from hermes_proactive.rules.errands.senders import senders_with_errands
 from hermes_proactive.rules.loops.tracking import find_loops
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations import loops as rules
@@ -32,6 +34,7 @@ def refold(store: Store, settings: Settings, threads: Iterable[int], now: dateti
     folder = _Folder(store, settings, now)
     for thread in sorted(threads):
         folder.refold(thread)
+    folder.refresh_deadlines()
 
 
 def refold_since(store: Store, settings: Settings, since: datetime, now: datetime) -> None:
@@ -68,6 +71,7 @@ class _Folder:
         self._now = now
         self._owner = owner_with_aliases(store, settings)
         self._schedule = Schedule(settings)
+        self._senders_with_errands: set[str] = set()
         self._history = _StoredHistory(store)
         healths = store.health.all()
         self._first_syncs = {health.key: health.first_at for health in healths}
@@ -86,6 +90,7 @@ class _Folder:
         played = [stored.letter for stored in letters.values()]
         note_agreement(store, played, self._owner)
         loops = find_loops(played, self._owner, self._history, rules.closings_of(items))
+        self._senders_with_errands |= senders_with_errands(played, self._owner)
 
         pairs = rules.pair_up(loops, items)
         paired = {item.id for item in pairs.values()}
@@ -104,6 +109,11 @@ class _Folder:
             else:
                 found = self._item_of(loop, thread, copies, letters.values())
                 self._keep_open(loop, found, item, items)
+
+    def refresh_deadlines(self) -> None:
+        """Deadlines go by sender, so they are looked at once all threads have been."""
+        senders = self._senders_with_errands
+        refresh_deadlines(self._store, senders, self._owner, self._schedule, self._now)
 
     def _items_of(self, thread: int, closed_since: datetime | None) -> list[Item]:
         """A thread's loops: first what the owner has dealt with, then what they have heard of."""

@@ -6,11 +6,13 @@ from datetime import date, datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.model.acts import Origin
+from hermes_proactive.model.history import Contact, Direction
 from hermes_proactive.model.items import Actor
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.observations import Copy
 from hermes_proactive.model.people import Address, Owner, Person
 from hermes_proactive.rules.addresses import is_colleague
+from hermes_proactive.rules.errands.senders import senders_with_errands
 from hermes_proactive.rules.loops.history import contacts_of
 
 _BY_HAND = (Origin.PERSON, Origin.CALENDAR)
@@ -48,7 +50,8 @@ def note_people(store: Store, letter: Letter, sources: Sequence[str], owner: Own
     if envelope.is_forged:
         return []
     contacts = contacts_of(letter, owner)
-    store.contacts.note(envelope, contacts)
+    senders = [Contact(one, Direction.RECEIVED) for one in senders_with_errands([letter], owner)]
+    store.contacts.note(envelope, contacts + senders)
     if envelope.sender.email in owner.addresses:
         if letter.origin == Origin.PERSON:
             note_correspondents(store, (*envelope.to, *envelope.cc), sources, owner)

@@ -163,6 +163,8 @@ class Timing(Section):
     """A clash this near is in the digest."""
     invite_days: Days = 2
     """Working days before its start at which an unanswered invitation is raised."""
+    deadline_days: Days = 3
+    """Working days before its date at which a bill, a renewal or a form is first raised."""
     prep_minutes: Minutes = 30
     """How long before a meeting you hear what is open with its guests; 0 turns this off."""
     occasion_days: Days = 7

@@ -106,4 +106,5 @@ def _is_raised_anew(stored: Item, found: Item) -> bool:
 def _went_out_of_sight(stored: Item) -> bool:
     if stored.closed_by_hand:
         return False
-    return stored.step == Step.GONE or not stored.kind.traits.is_loop
+    rests_on_mail = stored.kind.traits.is_loop or stored.errand is not None
+    return stored.step == Step.GONE or not rests_on_mail

@@ -14,7 +14,9 @@ from hermes_proactive.rules.schedule import DAY, Schedule
 
 
 def worth_keeping(letter: Letter) -> bool:
-    """Drafts and bulk mail can neither open nor settle anything."""
+    """Drafts and bulk mail can neither open nor settle anything, but for a deadline."""
+    if letter.errands or letter.receipt:
+        return True
     return not letter.draft and letter.origin != Origin.BULK
 
 

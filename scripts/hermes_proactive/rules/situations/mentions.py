@@ -323,6 +323,24 @@ def _named_by_move(reminder: Item) -> str:
     return ONCE
 
 
+def _before_deadline(case: _Case) -> Iterator[Mention]:
+    """Ahead and on the day. One that is found too late for either is in the next digest."""
+    schedule = case.schedule
+    due = case.item.due
+    if due is None:
+        return
+    day = schedule.due_day(due)
+    ahead = schedule.working_days_from(day, -schedule.settings.timing.deadline_days)
+    on_the_day = _named_by_due("due", due)
+    morning = schedule.at(day)
+    yield Mention(_named_by_due("ahead", due), Lane.DIGEST, schedule.at(ahead), until=morning)
+    yield Mention(on_the_day, Lane.DIGEST, morning)
+    if case.item.by_owner:  # only their own note may interrupt, if no digest has said it that day
+        deadline = schedule.deadline(due)
+        last_call = _last_call(deadline, schedule)
+        yield Mention(on_the_day, Lane.NUDGE, last_call, until=deadline, deadline=deadline)
+
+
 _TimingRule = Callable[[_Case], Iterator[Mention]]
 
 
@@ -343,6 +361,7 @@ _TIMINGS: Mapping[Timing, _TimingRule] = {
     Timing.ON_CHANGE: _on_change,
     Timing.BEFORE_MEETING: _before_meeting,
     Timing.AHEAD_AND_ON_THE_DAY: _ahead_and_on_the_day,
+    Timing.BEFORE_DEADLINE: _before_deadline,
     Timing.AT_ITS_TIME: _at_its_time,
     Timing.AS_NOTICE: _as_notice,
     Timing.IN_NEXT_DIGEST: _once_in(Lane.DIGEST),

@@ -7,7 +7,10 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from hermes_proactive.model.details import EventDetails, Memory, WeekReport
+from hermes_proactive.model.errands import Errand
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.people import Address
+from hermes_proactive.rules.wording.names import short_name
 
 MOST_NAMES = 4
 
@@ -40,6 +43,8 @@ def facts_of(item: Item) -> Mapping[str, str]:
         return item.notice.facts
     if item.memory:
         return _memory_facts(item.memory)
+    if item.errand:
+        return _errand_facts(item.errand, item.person)
     if item.week:
         return _week_facts(item.week)
     if item.clue:
@@ -54,6 +59,12 @@ def _event_facts(event: EventDetails) -> dict[str, str]:
     if event.all_day:
         facts["all_day"] = "yes"
     return facts
+
+
+def _errand_facts(errand: Errand, sender: Address | None) -> dict[str, str]:
+    """An organisation goes by its whole name."""
+    name = short_name(sender, full=True)
+    return {"matter": errand.matter, "amount": errand.amount, "sender": name}
 
 
 def _memory_facts(memory: Memory) -> dict[str, str]:

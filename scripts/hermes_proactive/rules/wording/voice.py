@@ -11,6 +11,7 @@ from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.wording.choices import (
     actions,
     chat,
+    deadlines,
     dream,
     items,
     messages,
@@ -27,6 +28,7 @@ from hermes_proactive.rules.wording.sandbox import render
 CHOICES = {
     **actions.CHOICES,
     **chat.CHOICES,
+    **deadlines.CHOICES,
     **dream.CHOICES,
     **items.CHOICES,
     **messages.CHOICES,

@@ -35,12 +35,15 @@ from hermes_proactive.adapters.sources.google.gmail_labels import (
     received_at,
     recipients,
     sort_history,
+    without_text,
 )
 from hermes_proactive.adapters.sources.mail.mime import as_filed, check_size, parse_mail
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.mail import Filed
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import SEND_AS, Arrival, Batch, Cursor, Pull, Unreadable, opaque
+from hermes_proactive.rules.errands.finding import may_hold_errand
 
 DAY = 86_400
 YEAR = 365 * DAY
@@ -79,6 +82,15 @@ class _Chunk:
     skipped: list[str] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)
     errors: list[HttpError] = field(default_factory=list)
+
+    def pass_over(self, bulk: Json) -> None:
+        """Its headers still show that this sender has written before."""
+        ref = opaque(bulk["id"])
+        mail = without_text(bulk)
+        if mail is None:
+            self.skipped.append(ref)
+        else:
+            self.mails.append(Arrival(ref, as_filed(mail, Filed.BULK)))
 
     def added_to(self, batch: Batch) -> Batch:
         return replace(
@@ -229,8 +241,10 @@ class Mailbox:
                     chunk.gone.append(ref)
             elif ref in known:
                 continue
-            elif is_bulk(head, self._account) or received_at(head).timestamp() < since:
+            elif received_at(head).timestamp() < since:
                 chunk.skipped.append(ref)
+            elif is_bulk(head, self._account) and not _may_hold_errand(head):
+                chunk.pass_over(head)
             else:
                 try:
                     self._download(head, chunk)
@@ -277,7 +291,9 @@ class Mailbox:
         except Problem as problem:
             chunk.unreadable.append(Unreadable(opaque(mail_id), link, problem.cause))
             return
-        mail = as_filed(mail, filed(head), thread=opaque(self._account, head["threadId"]))
+        mail = as_filed(
+            mail, filed(head, self._account), thread=opaque(self._account, head["threadId"])
+        )
         handle = {"provider": "google", "id": mail_id, "thread": head["threadId"]}
         chunk.mails.append(Arrival(opaque(mail_id), mail, link, handle))
 
@@ -311,3 +327,8 @@ class Mailbox:
         if len(ids) <= SENT_THREADS_PER_PULL:
             reached = 0  # the year is done
         return Batch({**self._cursor, "sent": reached}, correspondents=tuple(people))
+
+
+def _may_hold_errand(head: Json) -> bool:
+    mail = without_text(head)
+    return mail is not None and may_hold_errand(mail)

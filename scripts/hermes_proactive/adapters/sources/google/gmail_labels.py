@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from hermes_proactive.adapters.sources.google.client import Json, entries
 from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.mail import Filed
+from hermes_proactive.model.mail import Filed, Mail
 from hermes_proactive.model.people import Address
 from hermes_proactive.rules.identity.relays import ALIAS_RELAY_HEADERS
 
@@ -30,16 +30,18 @@ def is_hidden(head: Json) -> bool:
     return not HIDDEN_LABELS.isdisjoint(head.get("labelIds", ()))
 
 
-def filed(head: Json) -> Filed:
+def filed(head: Json, account: str) -> Filed:
     """Gmail also labels as sent what arrives with the owner's address in From, forged or not."""
     has_arrived = "authentication-results" in _headers(head)
     if "SENT" in head.get("labelIds", ()) and not has_arrived:
         return Filed.SENT
+    if is_bulk(head, account):
+        return Filed.BULK
     return Filed.ELSEWHERE
 
 
 def is_bulk(head: Json, account: str) -> bool:
-    """Whether the mail is not worth downloading.
+    """Whether the mail is worth downloading only for a deadline that it may hold.
 
     Replies, bounces, and lists that people write to, are left to the reader.
     """
@@ -63,13 +65,22 @@ def is_bulk(head: Json, account: str) -> bool:
 
 def recipients(head: Json) -> tuple[Address, ...]:
     """Everyone in To and Cc. Nobody if the headers cannot be read."""
-    headers = _headers(head)
-    lines = [f"{name}: {headers.get(name, '')}\n" for name in ("from", "to", "cc")]
-    try:
-        mail = parse_mail("".join(lines).encode(), received=received_at(head))
-    except Problem:
+    mail = without_text(head)
+    if mail is None:
         return ()
     return mail.envelope.to + mail.envelope.cc
+
+
+def without_text(head: Json) -> Mail | None:
+    """The mail as far as its headers show it. None if they cannot be read."""
+    lines = []
+    for header in head["payload"].get("headers", ()):
+        value = " ".join(header.get("value", "").split())
+        lines.append(f"{header['name']}: {value}\n")
+    try:
+        return parse_mail("".join(lines).encode(errors="replace"), received=received_at(head))
+    except Problem:
+        return None
 
 
 def sort_history(history: list[Json]) -> tuple[list[str], set[str]]:

@@ -1,4 +1,4 @@
-"""Read mails from the selected folder: headers first, then the text of those that are not bulk."""
+"""Read mails from the selected folder: headers first, then the text of those that need it."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -8,11 +8,11 @@ from imapclient import IMAPClient
 from hermes_proactive.adapters.sources.imap.fetching import Fetched, fetch, fetch_texts
 from hermes_proactive.adapters.sources.imap.folders import is_gmail
 from hermes_proactive.adapters.sources.mail.mime import as_filed, parse_mail
-from hermes_proactive.model.acts import Origin
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.mail import Filed, Mail
 from hermes_proactive.model.people import Address, Owner
 from hermes_proactive.model.sources import Arrival, Batch, Cursor, Unreadable
+from hermes_proactive.rules.errands.finding import needs_text
 from hermes_proactive.rules.identity.settle import identified
 from hermes_proactive.rules.reading.origin import by_headers
 
@@ -47,7 +47,7 @@ def read_mails(
 
     needing_text = {}
     for uid, mail in list(parser.mails.items()):
-        if by_headers(identified(mail, owner), owner) != Origin.BULK:
+        if needs_text(identified(mail, owner), owner):
             needing_text[uid] = parser.mails.pop(uid)
     for uid, text in fetch_texts(client, needing_text).items():
         parser.parse(uid, text)
