@@ -7,7 +7,7 @@ in a message that reached the chat.
 
 from collections import Counter
 from contextlib import ExitStack, suppress
-from datetime import time, timedelta
+from datetime import timedelta
 from itertools import pairwise
 from unittest.mock import patch
 
@@ -198,6 +198,15 @@ class GateAndOutbox(RuleBasedStateMachine):
         self.stage.now += minutes(after)
         self.run(jobs, fate)
 
+    @rule(days=st.integers(2, 4), fate=st.sampled_from(["killed before sending", "swallowed"]))
+    def no_digest_gets_through(self, days, fate):
+        for _ in range(days):
+            self.next_morning()
+            self.run([deliver, *ALL_JOBS], fate)
+
+    def next_morning(self):
+        self.stage.now = self.runtime.schedule.digest_time(self.local.date() + DAY)
+
     @rule(error=st.sampled_from([minutes(200), 2 * DAY, 40 * DAY, minutes(-90), -3 * DAY]))
     def the_clock_is_wrong_for_one_tick(self, error):
         self.run(ALL_JOBS)
@@ -231,11 +240,10 @@ class GateAndOutbox(RuleBasedStateMachine):
         mode.pause(self.runtime, None)
         for number in range(self.events + 1):
             self.stage.calendars["primary"].remove(f"e{number}")
-        schedule = self.runtime.schedule
         for _ in range(CALM_DAYS + len(self.due_from)):
             if not self.unheard():
                 return
-            self.stage.now = schedule.at(self.local.date() + DAY, time(8))
+            self.next_morning()
             self.run(ALL_JOBS)
         assert not self.unheard()
 

@@ -130,7 +130,10 @@ def _after_a_lost_message(
     ready = latest
     if all(is_unsure(mark.beat) and mark.channel_in_doubt for mark in lost if mark.at == latest):
         ready = schedule.at(schedule.day(latest) + DAY * schedule.settings.timing.again_days)
-    yield Mention(_named(UNSURE, latest), Lane.DIGEST, ready)
+    name = _named(UNSURE, latest)
+    while any(mark.beat.endswith(name) for mark in lost):  # two were lost in the same second
+        name += "+"
+    yield Mention(name, Lane.DIGEST, ready)
 
 
 def _in_two_digests(case: _Case, name: str, day: date) -> Iterator[Mention]:
