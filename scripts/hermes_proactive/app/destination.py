@@ -73,7 +73,7 @@ def follow_owner(runtime: Runtime, platform: str, chat_id: str) -> None:
 def withdraw(runtime: Runtime) -> None:
     """Send nothing until the owner has said `/nudge on`."""
     if runtime.settings.channel != CONSOLE:
-        _record(runtime, Destination(runtime.settings.channel))
+        _record(runtime, Destination(runtime.settings.channel, is_withdrawn=True))
 
 
 def _private_chat_of(pin: Pin | None, channel: str) -> str:

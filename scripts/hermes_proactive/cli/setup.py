@@ -163,9 +163,10 @@ def _choose_destination(
     if runtime.settings.channel == CONSOLE:
         return
     chosen = destination.recorded(runtime)
+    has_found_none = chosen is not None and not chosen.chat and not chosen.is_withdrawn
     if is_new_owner and not is_moving:
         destination.withdraw(runtime)  # it was the former owner's
-    elif is_moving or (chosen and not chosen.chat):
+    elif is_moving or has_found_none:
         destination.choose(runtime, lambda: found, is_moving=is_moving)
     else:
         destination.current(runtime)

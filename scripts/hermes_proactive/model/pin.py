@@ -24,6 +24,7 @@ class Destination:
 
     channel: str  # the setting that it was chosen under
     chat: str = ""  # empty while no private chat is known; it may end in :THREAD
+    is_withdrawn: bool = False  # the owner changed, so the home channel may be the former one's
 
     @property
     def platform(self) -> str:

@@ -19,7 +19,11 @@ def read_destination(home: Home) -> Destination | None:
     """None when none was recorded, or the file is damaged."""
     try:
         stored = json.loads(_path(home).read_bytes())
-        return Destination(channel=str(stored["channel"]), chat=str(stored["chat"]))
+        return Destination(
+            channel=str(stored["channel"]),
+            chat=str(stored["chat"]),
+            is_withdrawn=bool(stored["is_withdrawn"]),
+        )
     except (OSError, ValueError, KeyError, TypeError):
         return None
 
@@ -28,6 +32,7 @@ def write_destination(home: Home, destination: Destination) -> None:
     fields = {
         "channel": destination.channel,
         "chat": destination.chat,
+        "is_withdrawn": destination.is_withdrawn,
         # For the launchers, which know nothing of platforms.
         "target": destination.target,
         "must_be_home": destination.must_be_home,

@@ -65,7 +65,7 @@ class Survey:
             return Problem("only_groups", platform=platform)
         if platform not in self.homes:
             others = ", ".join(self.homes) or "none"
-            return Problem("no_platform", platform=platform, others=others)
+            return Problem("not_configured", platform=platform, others=others)
         if not destination.chat:
             command = platform_named(platform).command
             return Problem("no_private_chat", platform=platform, command=command)
