@@ -1,5 +1,6 @@
 """The dialogue of `connect caldav`: find the server, log in, choose calendars."""
 
+import sys
 from secrets import token_hex
 from typing import Any
 from urllib.parse import urlsplit
@@ -41,7 +42,7 @@ class Options:
     name: str | None
     ca_file: str | None
     calendar: tuple[str, ...]
-    write: bool
+    write: bool | None  # None keeps the access that there is
 
 
 @connect.command()
@@ -56,7 +57,9 @@ class Options:
     type=click.Path(resolve_path=True, exists=True),
     help="Your own server's PEM certificate.",
 )
-@option("--write", is_flag=True, help="Grant the changes that you approve.")
+@option(
+    "--write/--read-only", default=None, help="Allow the changes that you approve, or end that."
+)
 def caldav(**typed: Any) -> None:
     """Link the calendars of iCloud, Fastmail, Nextcloud or another CalDAV server.
 
@@ -71,8 +74,7 @@ def caldav(**typed: Any) -> None:
 
         password = ask_secret(f"The app password{_password_page(entry.url)}")
         entry = _with_calendars(entry, password, options)
-        _save(runtime, entry, password, old)
-        _explain(entry, old)
+        _explain(_save(runtime, entry, password, old, write=options.write))
 
 
 def _linked(settings: Settings) -> dict[str, CaldavSource]:
@@ -84,17 +86,18 @@ def _meant(settings: Settings, options: Options) -> CaldavSource | None:
     linked = _linked(settings)
     if options.name:
         return linked.get(options.name.strip())
-    if (
-        options.url
-        or options.provider
-        or not (options.address or options.write or options.calendar)
-    ):
+    if options.url or options.provider:
         return None
     address = (options.address or "").strip().lower()
     fitting = [entry for entry in linked.values() if address in ("", entry.account)]
     if len(fitting) > 1:
-        raise click.UsageError(f"Say which with --name: {', '.join(linked)}.")
-    return next(iter(fitting), None)
+        raise click.UsageError(f"Say which with --name ({', '.join(linked)}), or give a new --url.")
+    if not fitting:
+        return None
+    may_mean_a_new_one = options.write is None and not address and sys.stdin.isatty()
+    if may_mean_a_new_one and not click.confirm(f"Connect {fitting[0].name} again?", default=True):
+        return None
+    return fitting[0]
 
 
 def _entry(settings: Settings, options: Options, old: CaldavSource | None) -> CaldavSource:
@@ -143,6 +146,9 @@ def _provider_of(account: str) -> str | None:
 
 def _usual_name(settings: Settings, account: str, url: str) -> str:
     """The provider or the host, with the address if another account has that name."""
+    for entry in _linked(settings).values():
+        if (entry.account, entry.url) == (account, url):
+            return entry.name
     by_url = {known: name for name, known in SERVERS.items()}
     name = by_url.get(url) or urlsplit(url).netloc
     taken = _linked(settings).get(name)
@@ -189,13 +195,11 @@ def _with_calendars(entry: CaldavSource, password: str, options: Options) -> Cal
     chosen = choose_calendars(found.calendars, entry.calendars, options.calendar, _is_usually_read)
     if not chosen:
         raise click.UsageError("No calendar was chosen, so nothing was saved.")
-    completed: dict[str, object] = {
+    completed = {
         "calendars": tuple(chosen),
         "aliases": tuple(address for address in found.addresses if address != entry.account),
         "schedules": found.schedules,
     }
-    if options.write:
-        completed["grant"] = token_hex(8)
     return entry.model_copy(update=completed)
 
 
@@ -204,22 +208,33 @@ def _is_usually_read(calendar: CaldavCalendar) -> bool:
     return not calendar.shared or "birthday" in calendar.id.lower()
 
 
-def _save(runtime: Runtime, entry: CaldavSource, password: str, old: CaldavSource | None) -> None:
+def _save(
+    runtime: Runtime,
+    entry: CaldavSource,
+    password: str,
+    old: CaldavSource | None,
+    *,
+    write: bool | None,
+) -> CaldavSource:
+    """Link the entry. With neither --write nor --read-only, a grant for the same servers stays."""
     secrets = secrets_of(runtime.store.binding)
-    if entry.grant:
+    if write is None:
+        write = bool(secrets.get(entry.write_secret_name))
+    if write:
+        entry = entry.model_copy(update={"grant": token_hex(8)})
         secrets.set(entry.write_secret_name, password)
     else:
         secrets.delete(entry.write_secret_name)
     accounts.link_with_secret(runtime, entry, password, secrets)
     if old and old.secret_name != entry.secret_name:
         release(old, secrets)
+    return entry
 
 
-def _explain(entry: CaldavSource, old: CaldavSource | None) -> None:
+def _explain(entry: CaldavSource) -> None:
     echo(f"Connected {entry.name}. The next sync reads it.")
     if not entry.grant:
-        if old and old.grant:
-            echo("Its write access has ended. Connect it with --write to keep that.")
+        echo("It is read-only. With --write, it can take the changes that you approve.")
         return
 
     own = [calendar for calendar in entry.calendars if not calendar.shared]
@@ -227,6 +242,6 @@ def _explain(entry: CaldavSource, old: CaldavSource | None) -> None:
         warn("none of these calendars is your own, so nothing can be written.")
         return
     echo(f"What you approve can now be written. `book` uses {own[0].name}.")
-    echo("The password could always write: the grant only lets the executor use it for that.")
+    echo("This password can read and write alike: --write is a rule that hermes-proactive keeps.")
     if not entry.schedules:
         warn("this server sends no invitations, so nobody hears of your answers and changes.")

@@ -46,10 +46,11 @@ def test_calendars_are_found_and_chosen_in_the_owners_order(profile, account):
     assert "`book` uses Work" in result.output
     assert ("sends no invitations" in result.output) == (account.name == "radicale")
 
-    again = run_cli("connect", "caldav", "--name", "dav", input=PASSWORD)
+    assert "`book` uses Work" in run_cli("connect", "caldav", input=PASSWORD).output
+    again = run_cli("connect", "caldav", "--name", "dav", "--read-only", input=PASSWORD)
     (entry,) = linked(profile)
     assert [calendar.name for calendar in entry.calendars] == ["Work", "Home"]
-    assert "write access has ended" in again.output
+    assert "read-only" in again.output
     assert (entry.grant, secret(profile, entry.write_secret_name)) == ("", None)
     assert not account.writes()
 

@@ -144,10 +144,7 @@ def log_in(entry: CaldavSource, password: str | None) -> Server:
 
 def _connect_command(entry: CaldavSource) -> str:
     """What the owner runs to give the password again."""
-    command = f"hermes-proactive connect caldav --name {shlex.quote(entry.name)}"
-    if entry.grant:
-        command += " --write"
-    return command
+    return f"hermes-proactive connect caldav --name {shlex.quote(entry.name)}"
 
 
 @contextmanager
