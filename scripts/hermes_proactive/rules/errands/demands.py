@@ -17,6 +17,7 @@ from hermes_proactive.rules.reading.text import plain
 
 _WORDS = "errands"
 _MAX_TEXT = 4000  # what an organisation wants stands before its small print
+_NEWSLETTER = 1500  # characters
 _MAX_AMOUNTS = 8
 _TOO_FAR = timedelta(days=200)
 _LABEL_REACH = 30  # characters between "due" and its date, or "total" and its amount
@@ -100,7 +101,7 @@ class Circular:
 
     def errand(self) -> Errand | None:
         """The first thing that it wants done by a date. The text goes before the subject."""
-        if not self.matters:
+        if not self.matters or self._is_newsletter():
             return None
         count = len(self._sentences)
         for index in (*range(1, count), 0):
@@ -117,6 +118,12 @@ class Circular:
         if not self.matters:
             return False
         return any(map(self.has, ("threat", "scam", "collected"))) or self.errand() is not None
+
+    def _is_newsletter(self) -> bool:
+        """A long mail names many dates. One that is about an errand says so, or greets parents."""
+        if len(self._text) < _NEWSLETTER:
+            return False
+        return not (cue("likely_subject").search(self._subject) or self.has("group_greeting"))
 
     def _matter_at(self, index: int) -> Matter | None:
         sentence = self._sentences[index]
