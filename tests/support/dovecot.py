@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from base64 import b64encode
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -48,6 +49,12 @@ auth_failure_delay = 0
 mail_location = maildir:~/mail
 mail_fsync = never
 mail_max_userip_connections = 100
+auth_mechanisms = plain xoauth2
+passdb {{
+  driver = oauth2
+  mechanisms = xoauth2
+  args = {root}/oauth2
+}}
 passdb {{
   driver = passwd-file
   args = username_format=plain {root}/passwords
@@ -88,6 +95,14 @@ service imap-login {{
     port = {port}
   }}
 }}
+"""
+# Dovecot checks a token's signature and address itself, and opens the mailbox that it names.
+TOKEN_KEY = b"the key with which the test's tokens are signed"
+OAUTH2 = """
+introspection_mode = local
+local_validation_key_dict = fs:posix:prefix={root}/keys/
+username_attribute = email
+pass_attrs = user=%{{oauth2:mailbox}}
 """
 
 
@@ -148,6 +163,10 @@ def running_dovecot():
     (root / "passwords").write_text(
         f"plain:{{PLAIN}}{PASSWORD}\naccented:{{PLAIN}}{ACCENTED_PASSWORD}\n", "utf-8"
     )
+    (root / "oauth2").write_text(OAUTH2.format(root=root))
+    key = root / "keys" / "default" / "HS256" / "default"
+    key.parent.mkdir(parents=True)
+    key.write_bytes(b64encode(TOKEN_KEY))
     names = {"user": user.pw_name, "group": grp.getgrgid(user.pw_gid).gr_name}
     (root / "conf").write_text(
         CONFIG.format(root=root, port=server.port, plain_port=server.plain_port, **names)
@@ -252,6 +271,7 @@ class Relay:
 
     def __init__(self, port, cut_after=float("inf")):
         self._target, self.cut_after, self.received = port, cut_after, 0
+        self.before_answer = lambda: None
         self._listener = socket.create_server((HOST, 0))
         self.port = self._listener.getsockname()[1]
         threading.Thread(target=self._accept, daemon=True).start()
@@ -279,6 +299,8 @@ class Relay:
                     self.received += len(data) * counted
                     if total > self.cut_after:
                         break
+                    if counted:
+                        self.before_answer()
                     sink.sendall(data)
             with suppress(OSError):
                 sink.shutdown(socket.SHUT_RDWR)

@@ -15,10 +15,12 @@ from hermes_proactive.adapters.sources.google.login import read_secret, write_se
 from hermes_proactive.app import accounts
 from hermes_proactive.app.actions.executor import execute
 from hermes_proactive.app.actions.ledger import Ledger
+from hermes_proactive.app.messages.compose import compose
 from hermes_proactive.app.mode import pin_owner
 from hermes_proactive.chat.replies import respond
 from hermes_proactive.executor.writers import ProviderWriter
 from hermes_proactive.jobs import run_job
+from hermes_proactive.model.outbox import Entry, Lane, Message
 from hermes_proactive.model.replies import Incoming
 from hermes_proactive.model.settings.sources import GoogleSource
 from hermes_proactive.model.writes import WriteState
@@ -117,6 +119,11 @@ class Owner:
     def number(self, kind):
         (item,) = self.runtime.store.items.open(kind)
         return item.number
+
+    def nudge_about(self, kind):
+        """What a nudge about the one open item of a kind would say."""
+        (item,) = self.runtime.store.items.open(kind)
+        return compose(self.runtime, Message(Lane.NUDGE, (Entry(item.id, ()),))).text
 
     def say(self, text):
         return "\n".join(respond(self.runtime, Incoming(text, "telegram", "4242", "4242")).parts)

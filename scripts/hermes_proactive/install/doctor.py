@@ -16,7 +16,8 @@ from hermes_proactive.adapters.host import cron, features, plugin
 from hermes_proactive.adapters.host.facts import Facts, read_facts
 from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
 from hermes_proactive.adapters.host.survey import Survey, survey
-from hermes_proactive.adapters.providers import PROVIDERS, has_write_access
+from hermes_proactive.adapters.profile import secrets_of
+from hermes_proactive.adapters.providers import PROVIDERS, ProviderContext, has_write_access
 from hermes_proactive.app import destination, mode
 from hermes_proactive.app.care.health import parts
 from hermes_proactive.app.care.host_health import RESTART
@@ -96,6 +97,7 @@ def _parts_behind_the_key(
         if part.part in _TAKEN_FROM_STATUS or part.reason in _TAKEN_FROM_STATUS:
             yield part
     yield from _sources(runtime)
+    yield from _write_access(runtime)
 
     channel = runtime.settings.channel
     if channel != CONSOLE:
@@ -126,6 +128,25 @@ def _sources(runtime: Runtime) -> Iterator[Part]:
             yield _failing(name, problem.code, _source_fix(entry.type, problem))
         except Exception as error:
             yield _failing(name, type(error).__name__, _source_fix(entry.type, error))
+        else:
+            yield _healthy(name)
+
+
+def _write_access(runtime: Runtime) -> Iterator[Part]:
+    """Try each grant that can be tried without writing anything."""
+    secrets = secrets_of(runtime.store.binding)
+    context = ProviderContext(runtime.home, runtime.settings, runtime.owner, secrets)
+    for number, entry in enumerate(runtime.settings.sources, start=1):
+        provider = PROVIDERS[entry.type]
+        writing = provider.writing
+        if not (writing and writing.check and writing.is_granted(entry)):
+            continue
+        name = f"write access {number} ({entry.type})"
+        try:
+            writing.check(entry, context)
+        except Problem as problem:
+            fix = f"Run: hermes-proactive connect {provider.connect} --write"
+            yield _failing(name, problem.code, fix, required=False)
         else:
             yield _healthy(name)
 

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.dovecot import running_dovecot
+from tests.support.smtp import running_smtp
 from tests.support.writes import Owner
 
 pytest.register_assert_rewrite("tests.support.writer_contract")
@@ -9,3 +11,15 @@ pytest.register_assert_rewrite("tests.support.writer_contract")
 def owner(tmp_path):
     with Owner.at(tmp_path) as owner:
         yield owner
+
+
+@pytest.fixture(scope="session")
+def dovecot():
+    with running_dovecot() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def smtp(dovecot):
+    with running_smtp(dovecot.root) as server:
+        yield server

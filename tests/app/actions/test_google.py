@@ -9,10 +9,8 @@ import pytest
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.adapters.providers import has_write_access
 from hermes_proactive.adapters.writers.mime import as_mime
-from hermes_proactive.app.messages.compose import compose
 from hermes_proactive.chat.agent import act
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.outbox import Entry, Lane, Message
 from hermes_proactive.model.people import Address
 from tests.support.mail import ME, message_id
 from tests.support.profile import run_cli
@@ -322,5 +320,4 @@ def test_a_clash_offers_only_what_the_account_can_do(owner, write, fields, hint)
         times = {"start": start, "end": start + HOUR}
         owner.account.put_event(name.lower(), summary=name, attendees=guests, **times, **fields)
     owner.sync()
-    message = Message(Lane.NUDGE, (Entry(owner.runtime.store.items.open("conflict")[0].id, ()),))
-    assert compose(owner.runtime, message).text.splitlines()[-1] == hint
+    assert owner.nudge_about("conflict").splitlines()[-1] == hint

@@ -18,7 +18,7 @@ from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import Source
 from hermes_proactive.model.status import Part, PartState
-from hermes_proactive.model.writes import WriteState
+from hermes_proactive.model.writes import Grants, SentCopy, WriteState
 
 STUCK_AFTER = timedelta(minutes=10)  # for a message or a write that is on its way
 CATCHING_UP_FOR = timedelta(minutes=15)  # after a pass that did not reach the end
@@ -39,6 +39,7 @@ def parts(runtime: Runtime) -> list[Part]:
         _mode(store.mode, now),
         _settings(runtime.settings_problem),
         *_sources(store, runtime.sources, settings, now),
+        *_access(runtime.sources, runtime.grants, settings),
         jobs(runtime.home, now),
         dream(runtime.home, now),
         plugin(runtime.home, store.pin.get(), settings.channel),
@@ -111,6 +112,20 @@ def _source(name: str, health: Health | None, settings: Settings, now: datetime)
     return Part("source", PartState.STALE, "not_read_lately", RESTART, name=name)
 
 
+def _access(sources: Sequence[Source], grants: Grants, settings: Settings) -> Iterator[Part]:
+    """What an approved write can do, for each source that is not read-only."""
+    for source in sources:
+        if source.key not in grants:
+            continue
+        if source.medium == "calendar":
+            reason = "can_change"
+        elif settings.actions.send and grants[source.key].sends:
+            reason = "can_send"
+        else:
+            reason = "can_draft"
+        yield Part("access", PartState.HEALTHY, reason, required=False, name=source.label)
+
+
 def _unreadable(name: str, faults: Sequence[str]) -> Part:
     return Part(
         part="unreadable",
@@ -154,6 +169,9 @@ def _writes(store: Store, now: datetime) -> Part:
     if any(proposal.state == WriteState.UNKNOWN for proposal in recent):
         fix = "Look in your sent mail or calendar. It is not retried."
         return Part("writes", PartState.DEGRADED, "outcome_unknown", fix)
+    if any(proposal.copy == SentCopy.MISSING for proposal in recent):
+        fix = "A reply was sent, but its copy is not in Sent yet. Is the mailbox full?"
+        return Part("writes", PartState.DEGRADED, "not_in_sent", fix, required=False)
     return Part("writes", PartState.HEALTHY, "clear")
 
 
