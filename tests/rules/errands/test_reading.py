@@ -100,7 +100,8 @@ def test_a_date_somewhere_in_a_newsletter_is_no_errand():
     assert found(letter("This week", text)) == []
 
 
-def test_a_persons_request_stays_a_request():
-    read = letter("Lease", "Please sign the lease by Friday.", "Tom Becker <tom@becker.example>")
+@pytest.mark.parametrize("email", ["tom@becker.example", "12345678@qq.com", "office@larch.example"])
+def test_a_persons_request_stays_a_request(email):
+    read = letter("Lease", "Please sign the lease by Friday.\n\nTom", f"Tom Becker <{email}>")
     assert read.acts
     assert not read.errands

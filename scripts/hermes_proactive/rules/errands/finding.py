@@ -13,7 +13,6 @@ from hermes_proactive.rules.errands.notes import errands_in_note
 from hermes_proactive.rules.errands.structured import Structured
 from hermes_proactive.rules.reading import origin
 from hermes_proactive.rules.reading.markup import shown_text
-from hermes_proactive.rules.reading.people import is_desk
 from hermes_proactive.rules.reading.quoting import own_text
 from hermes_proactive.rules.reading.setting import Setting
 from hermes_proactive.rules.reading.text import plain
@@ -73,9 +72,7 @@ def _with_notes(letter: Letter, mail: Mail, owner: Owner) -> Letter:
 
 def _from_person(letter: Letter, mail: Mail, owner: Owner) -> Letter:
     """Mail that no header marks as automated may still be an office's, or a letter to many."""
-    sender = mail.envelope.sender
-    is_form_letter = is_desk(sender) or _names_an_office(sender) or _greets_a_group(mail)
-    if letter.is_forward or not (is_form_letter or _is_named_like_its_domain(sender)):
+    if letter.is_forward or not _is_form_letter(letter, mail):
         return letter
     circular = _circular(mail, _text(mail), owner)
     found = _from_organisation(letter, mail, circular)
@@ -91,6 +88,19 @@ def _from_person(letter: Letter, mail: Mail, owner: Owner) -> Letter:
     if asks and is_to_owner:
         return replace(found, errands=())
     return found
+
+
+def _is_form_letter(letter: Letter, mail: Mail) -> bool:
+    sender = mail.envelope.sender
+    if _greets_a_group(mail) or _is_named_like_its_domain(sender):
+        return True
+    if cue("office").search(plain(sender.name[:_MAX_NAME])):
+        return True
+    mailbox, _, domain = sender.email.partition("@")
+    is_office = _names_an_office(sender) or cue("front_desk").fullmatch(mailbox) is not None
+    # Somebody who signs with a name of their own is a person, whichever desk they write from.
+    is_firms_name = any(word in domain for word in plain(sender.name[:_MAX_NAME]).split())
+    return is_office and (is_firms_name or not letter.is_signed)
 
 
 def _names_an_office(sender: Address) -> bool:

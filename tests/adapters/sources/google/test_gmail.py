@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from hermes_proactive.model.errors import SourceProblem
+from hermes_proactive.model.mail import Filed
 from tests.support.contract import MailSourceContract, Mirror
 from tests.support.mail import ME, NOW, message_id, raw_mail
 
@@ -82,7 +83,7 @@ def test_an_idle_pull_is_one_request_and_a_read_mark_fetches_nothing(google, dan
 
 
 @pytest.mark.parametrize("backfill", [True, False])
-def test_bulk_mail_is_not_downloaded(google, dana, mirror, backfill):
+def test_bulk_mail_is_downloaded_only_for_a_deadline(google, dana, mirror, backfill):
     if not backfill:
         mirror.sync()
     leave = {"List-Unsubscribe": "<mailto:u@example.org>"}
@@ -90,18 +91,36 @@ def test_bulk_mail_is_not_downloaded(google, dana, mirror, backfill):
     promotions = [dana.add(raw_mail(f"ad{n}"), ["CATEGORY_PROMOTIONS"]) for n in range(11)]
     dana.add(raw_mail("social"), ["CATEGORY_SOCIAL"])
     dana.add(raw_mail("news", headers=listed), ["CATEGORY_UPDATES"])
+    dana.add(raw_mail("bill", subject="Your bill", headers=leave), ["CATEGORY_UPDATES"])
+    dana.add(raw_mail("offer", subject="20% off your bill", headers=leave), ["CATEGORY_UPDATES"])
     dana.add(raw_mail("blast", headers={"Precedence": "bulk"}))
     dana.add(raw_mail("bounce", headers={"Precedence": "bulk", "Return-Path": "<>"}))
     dana.add(raw_mail("team", to="team@example.org", headers=listed), ["CATEGORY_FORUMS"])
     dana.add(raw_mail("mine", sender=ME, to="shop@example.org"), ["SENT"])
     dana.add(raw_mail("misfiled", reply_to="mine", headers=leave), ["CATEGORY_PROMOTIONS"])
     mirror.sync()
-    assert mirror.names() == ["bounce", "mine", "misfiled", "team"]
-    assert (len(bodies(google)), len(mirror.skipped)) == (4, 14)
+    assert with_text(mirror) == ["bill", "bounce", "mine", "misfiled", "team"]
+    assert len(bodies(google)) == 5
+    assert "news" in mirror.names()  # its headers show that the sender has written before
     assert not backfill or not any(call.path.endswith(tuple(promotions)) for call in google.log)
     mirror.now += 2 * DAY
     assert "messages.get" not in requests_of(google, mirror)
-    assert mirror.names() == ["bounce", "mine", "misfiled", "team"]
+    assert with_text(mirror) == ["bill", "bounce", "mine", "misfiled", "team"]
+
+
+def with_text(mirror):
+    ids = [mail.envelope.message_id for mail in mirror.mails.values() if mail.text]
+    return sorted(found[1:].partition("@")[0] for found in ids)
+
+
+def test_gmails_thread_is_kept_and_its_sent_label_believed_unless_the_mail_arrived(dana, mirror):
+    failed = {"Authentication-Results": "mx.google.com; dmarc=fail"}
+    first = dana.add(raw_mail("mine", sender=ME), ["SENT"])
+    dana.add(raw_mail("forged", sender=ME, headers=failed), ["SENT", "INBOX"], thread=first)
+    mirror.sync()
+    mails = {mail.filed: mail.envelope for mail in mirror.mails.values()}
+    assert mails[Filed.SENT].message_id == message_id("mine")
+    assert mails[Filed.SENT].conversations == mails[Filed.ELSEWHERE].conversations != ()
 
 
 def test_aliases_links_and_handles(dana, mirror):

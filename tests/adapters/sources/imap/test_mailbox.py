@@ -8,6 +8,7 @@ from imapclient import IMAPClient
 
 from hermes_proactive.adapters.sources.mail.mime import parse_mail
 from hermes_proactive.model.errors import SourceProblem
+from hermes_proactive.model.mail import Filed
 from tests.support.contract import MailSourceContract, Mirror
 from tests.support.dovecot import ACCENTED_PASSWORD, PASSWORD, Relay
 from tests.support.mail import ME, NOW, message_id, raw_mail
@@ -110,6 +111,14 @@ def test_the_body_of_bulk_mail_is_not_fetched(driver, mirror, relay):
     assert mirror.names() == ["news"] and relay.received < 20_000
 
 
+def test_the_body_of_a_bill_and_of_relayed_mail_is(driver, mirror):
+    leave = {"List-Unsubscribe": "<mailto:u@example.org>"}
+    driver.add(raw_mail("bill", "Pay.", subject="Your bill", headers=leave))
+    driver.add(raw_mail("relayed", "Hello.", headers=leave | {"X-SimpleLogin-Type": "Forward"}))
+    mirror.sync()
+    assert sorted(mail.text.strip() for mail in mirror.mails.values()) == ["Hello.", "Pay."]
+
+
 def test_folders_are_told_apart_by_flag_or_by_name(driver, mirror):
     sent, other = (
         ["Out", "보낸메일함", "Éléments envoyés", "INBOX.Sent"],
@@ -121,6 +130,7 @@ def test_folders_are_told_apart_by_flag_or_by_name(driver, mirror):
         driver.add(raw_mail(f"m{number:02}", sender=ME, to=f"p{number}@example.org"), folder)
     assert people(mirror.sync()) == {f"p{number}@example.org" for number in range(4)}
     assert mirror.names() == [f"m{number:02}" for number in range(8)]
+    assert sum(mail.filed == Filed.SENT for mail in mirror.mails.values()) == len(sent)
 
 
 def test_the_backfill_is_newest_first_and_older_sent_mail_gives_only_names(driver, mirror):
