@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from hermes_proactive.adapters import key_folder
@@ -22,11 +23,12 @@ def machine(tmp_path, monkeypatch):
     """Lay out a machine under `tmp_path`. With volumes, it is a container."""
     monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(pwd, "getpwuid", lambda _: SimpleNamespace(pw_dir=tmp_path / "account"))
-    monkeypatch.setattr(key_folder, "_MOUNTS", tmp_path / "mounts")
+    monkeypatch.setattr(key_folder, "_ON_A_PODS_DISK", tmp_path / "no pod")
 
     def lay_out(home, profile="data", volumes=(), scratch=""):
         (tmp_path / profile).mkdir(parents=True)
-        (tmp_path / "mounts").write_text(f"9 1 0:9 / {tmp_path / scratch} rw - tmpfs none rw")
+        in_memory = SimpleNamespace(mountpoint=str(tmp_path / scratch), fstype="tmpfs")
+        monkeypatch.setattr(psutil, "disk_partitions", lambda **_: [in_memory])
         monkeypatch.setenv("HOME", str(tmp_path / home))
         monkeypatch.setenv("HERMES_HOME", str(tmp_path / profile))
         monkeypatch.setattr(key_folder, "_in_container", lambda: bool(volumes))

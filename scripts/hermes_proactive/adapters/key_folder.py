@@ -8,9 +8,8 @@ from pathlib import Path
 from hermes_proactive.model.home import Home
 
 _UNDER_A_HOME = Path(".config", "hermes-proactive")
-_MOUNTS = Path("/proc/self/mountinfo")
-# In a line of that table: a mount that is emptied when its container ends.
-_SCRATCH_MOUNTS = (" - tmpfs ", "kubernetes.io~empty-dir")
+# Kubernetes mounts this from the disk that also holds a pod's scratch volumes.
+_ON_A_PODS_DISK = Path("/dev/termination-log")
 
 
 def folder_outside(home: Home) -> Path | None:
@@ -83,10 +82,15 @@ def _lasts_like(volume: Path, folder: Path) -> bool:
 
 
 def _is_scratch(volume: Path) -> bool:
+    """Whether a mount is emptied when its container ends."""
+    # Imported here, since it is slow to load and every job opens the profile.
+    import psutil
+
+    for mount in psutil.disk_partitions(all=True):
+        if mount.mountpoint == str(volume) and mount.fstype == "tmpfs":
+            return True
     with suppress(OSError):
-        for line in _MOUNTS.read_text(errors="replace").splitlines():
-            if f" {volume} " in line and any(sign in line for sign in _SCRATCH_MOUNTS):
-                return True
+        return _ON_A_PODS_DISK.stat().st_dev == volume.stat().st_dev
     return False
 
 

@@ -19,7 +19,15 @@ from hermes_proactive.adapters.secrets import (
     set_lock,
 )
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.cipher import KEY_NAME, Keys, dump_keys, load_keys, new_key
+from hermes_proactive.adapters.store.cipher import (
+    KEY_NAME,
+    Cipher,
+    Keys,
+    dump_keys,
+    load_keys,
+    new_key,
+)
+from hermes_proactive.adapters.store.damage import mend
 from hermes_proactive.adapters.store.database import (
     Binding,
     create_database,
@@ -67,18 +75,21 @@ def open_store(home: Home) -> Iterator[Store]:
     keys = read_keys(binding)
     with store_problems():
         if binding.is_outdated:
-            _back_up_before_migrating(home, binding)
+            _prepare_for_migration(home, binding, keys)
         with closing(Store(home.store, binding, keys)) as store:
             home.run.mkdir(mode=0o700, exist_ok=True)
             yield store
 
 
-def _back_up_before_migrating(home: Home, binding: Binding) -> None:
+def _prepare_for_migration(home: Home, binding: Binding, keys: Keys) -> None:
+    """Back the store up, and mend any row that would stop the migration."""
     # Imported here because zipfile is slow to load, and every job opens the store.
     from hermes_proactive.adapters.store.copies import write_backup
 
     target = home.backups / f"format-{binding.version}.zip"
     write_backup(home.store, target, datetime.now(UTC))
+    with suppress(Problem):  # the migration need not meet that row
+        mend(home.store, Cipher(binding.profile, keys))
 
 
 def prepare_place(home: Home, profile: str, wanted: Place | None) -> str:

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.adapters.providers import name_of, release, sources_of
+from hermes_proactive.app.care.forget import emails_seen, erase_what_was_derived
 from hermes_proactive.app.care.hold import jobs_held, sources_held
+from hermes_proactive.app.care.nightly import erase_old_copies
+from hermes_proactive.app.care.soundness import make_sound
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.removal import remove_source
 from hermes_proactive.model.errors import Problem
@@ -65,18 +68,23 @@ def link_with_secret(
 
 
 def unlink(runtime: Runtime, entry: SourceSettings, secrets: Secrets) -> str:
-    """Remove an entry, its data and its login. Its address stays one of the owner's.
+    """Remove an entry, its login, and its data from the store and the backups.
 
-    Returns what the owner should know about the login.
+    Its address stays one of the owner's. Returns what the owner should know about the login.
     """
     others = [other for other in runtime.settings.sources if other != entry]
+    make_sound(runtime)
     with jobs_held(runtime.home):
         sources = _sources(runtime, entry, secrets)
         now = runtime.clock()
         with runtime.changing():
+            seen_before = emails_seen(runtime.store)
             _save(runtime, others, runtime.settings.me)
             for source in sources:
                 remove_source(runtime.store, runtime.settings, source.key, now, erase=True)
+            gone = seen_before - emails_seen(runtime.store) - runtime.owner.addresses
+            erase_what_was_derived(runtime.store, gone)
+        erase_old_copies(runtime)
     return release(entry, secrets)
 
 

@@ -15,6 +15,7 @@ from hermes_proactive.app.care.archive import export_profile, import_profile
 from hermes_proactive.app.care.backups import restore
 from hermes_proactive.app.care.forget import Traces, find_traces, forget
 from hermes_proactive.app.care.keys import recover, recovery_key, rotate, start_afresh
+from hermes_proactive.app.care.soundness import make_sound
 from hermes_proactive.cli.common import ask_secret, cli, profile
 from hermes_proactive.cli.key_place import say_where_key_is, secrets_option
 from hermes_proactive.install.purge import own_secrets, purge
@@ -36,6 +37,7 @@ def backup(file: Path) -> None:
     """Write a backup of the store. It is encrypted, and opens only with this profile's key."""
     with profile() as runtime:
         _refuse_state_folder(file, runtime.home)
+        make_sound(runtime)
         write_backup(runtime.home.store, file, runtime.clock())
     echo(f"Backed up to {file}.")
 
@@ -44,11 +46,25 @@ def backup(file: Path) -> None:
 @existing_file
 def restore_command(file: Path) -> None:
     """Go back to a backup. Nothing is sent or written again."""
-    replaced = restore(Home.current(), file, datetime.now(UTC))
-    if replaced is None:
+    now = datetime.now(UTC)
+    restored = restore(Home.current(), file, now)
+    if restored.replaced is None:
         echo("Restored.")
     else:
-        echo(f"Restored. The store that it replaced is kept as {replaced}.")
+        echo(f"Restored. The store that it replaced is kept as {restored.replaced}.")
+    taken = f"{restored.taken.astimezone():%Y-%m-%d %H:%M %Z}"
+    echo(f"What you added, closed or snoozed after {taken} is not in it.")
+    for text in restored.lost_reminders:
+        echo(f"  To add again: {visible(text)}")
+    if restored.mended:
+        echo(
+            f"Damaged records: {restored.mended}. They are rebuilt, or read again at the next sync."
+        )
+    paused_until = restored.mode.paused_until
+    if not restored.mode.active:
+        echo("It is in shadow, and sends nothing until you run: hermes-proactive activate")
+    elif paused_until and paused_until > now:
+        echo("It is paused. /nudge resume ends that.")
 
 
 @cli.command()
@@ -58,6 +74,7 @@ def export_command(file: Path) -> None:
     with profile() as runtime:
         _refuse_state_folder(file, runtime.home)
         passphrase = ask_secret("Passphrase", twice=True)
+        make_sound(runtime)
         export_profile(runtime.home, runtime.settings, file, passphrase, runtime.clock())
     echo(f"Exported to {file}. Once the other machine runs, purge this one.")
 

@@ -55,7 +55,7 @@ def main(job: str) -> int:
     try:
         with ending_after(seconds), open_runtime(Home.current()) as runtime:
             start_log(runtime.home)
-            run_job(runtime, job)
+            _run_past_damage(runtime, job)
             (runtime.home.run / f"ran-{job}").touch(mode=0o600)
     except Problem as problem:
         log.error("%s: %s", job, problem.code)
@@ -66,6 +66,18 @@ def main(job: str) -> int:
         print(f"crashed: {whereabouts(error)}", file=sys.stderr)
         return CRASHED
     return 0
+
+
+def _run_past_damage(runtime: Runtime, job: str) -> None:
+    """A job that meets a damaged row mends the store and begins again."""
+    try:
+        run_job(runtime, job)
+    except Problem as problem:
+        from hermes_proactive.app.care.soundness import make_sound
+
+        if problem.code != "store_damaged" or not make_sound(runtime):
+            raise
+        run_job(runtime, job)
 
 
 def _run_stage(runtime: Runtime, stage: str) -> None:

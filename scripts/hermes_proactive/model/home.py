@@ -18,6 +18,7 @@ class Home:
         self.log = self.state / "proactive.log"
         self.templates = self.state / "templates"
         self.backups = self.state / "backups"
+        self.said = self.state / "said"  # an impersonal record of messages, which a restore reads
         # Locks and wake-up times: impersonal, and safe to delete while no job runs.
         self.run = self.state / "run"
 

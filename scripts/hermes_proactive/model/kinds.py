@@ -76,7 +76,6 @@ class Traits:
     waits_out_of_office: bool = False  # while the owner is away, unless it has a date
     afterthought: bool = False  # it waits for the real items of a digest
     most_in_a_digest: int | None = None
-    found_again: bool = True  # a restored store finds it anew, though it may have been said
 
 
 def _loop(*, timing: Timing, score: int) -> Traits:
@@ -110,7 +109,6 @@ TRAITS: Mapping[Kind, Traits] = {
         timing=Timing.AT_ITS_TIME,
         score=90,
         expiry=Expiry.AFTER_ITS_TIME,
-        found_again=False,
     ),
     Kind.DEADLINE: Traits(
         timing=Timing.BEFORE_DEADLINE,
@@ -123,7 +121,6 @@ TRAITS: Mapping[Kind, Traits] = {
         timing=Timing.AS_NOTICE,
         phrases="notices",
         numbered=False,
-        found_again=False,
     ),
     Kind.MEMORY: Traits(
         timing=Timing.IN_NEXT_DIGEST,

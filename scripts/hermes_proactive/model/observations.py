@@ -60,15 +60,6 @@ class Health:
 
 
 @frozen
-class Gap:
-    """A stretch of time that a restored store knows nothing of."""
-
-    start: datetime
-    end: datetime
-    noted_at: datetime
-
-
-@frozen
 class Rereading:
     """How far one mailbox's recent mail has been read again, since the reader last changed."""
 

@@ -54,9 +54,9 @@ def test_a_damaged_backup_is_refused_and_changes_nothing(profile, tmp_path, dama
             archive.writestr("manifest.json", manifest)
             archive.writestr("store.db", b"other")
     else:
-        backup.write_bytes(
-            {"cut": data[:-900], "flipped": data[:9000] + b"?" + data[9001:], "empty": b""}[damage]
-        )
+        middle = len(data) // 2
+        flipped = data[:middle] + bytes([data[middle] ^ 255]) + data[middle + 1 :]
+        backup.write_bytes({"cut": data[:-900], "flipped": flipped, "empty": b""}[damage])
     before = profile.home.store.read_bytes()
     result = run_cli("restore", backup)
     assert (result.exit_code, "not a whole backup" in result.stderr) == (1, True)

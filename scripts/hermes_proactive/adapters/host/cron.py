@@ -4,6 +4,8 @@ Its commands exit 0 when they fail, so each change is read back from its job fil
 """
 
 import json
+import re
+from contextlib import suppress
 from typing import Any
 
 from hermes_proactive.adapters.host.hermes import Hermes
@@ -12,6 +14,9 @@ from hermes_proactive.model.home import Home
 from hermes_proactive.model.values import frozen
 
 Entry = dict[str, Any]  # one job, as Hermes stores it
+
+# The first line of what Hermes keeps of a run: "# Cron Job: proactive-gate".
+_OUR_OUTPUT = re.compile(rb"# Cron Job: proactive-(snapshot|sync|gate|deliver|dream)\s")
 
 
 @frozen
@@ -82,3 +87,13 @@ def _create(hermes: Hermes, job: CronJob) -> None:
 
 def _no_effect(home: Home, command: str, job_name: str, said: str) -> Problem:
     return Problem("cron_failed", command=command, job=job_name, profile=home.root, said=said)
+
+
+def delete_output(home: Home) -> None:
+    """Delete what Hermes has kept of our jobs' runs: on the console channel, our messages."""
+    for path in (home.root / "cron" / "output").glob("*/*.md"):
+        with suppress(FileNotFoundError):  # Hermes deletes old ones too
+            with path.open("rb") as file:
+                is_ours = _OUR_OUTPUT.match(file.readline())
+            if is_ours:
+                path.unlink()

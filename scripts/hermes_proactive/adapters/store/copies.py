@@ -66,7 +66,7 @@ def write_backup(store: Path, target: Path, now: datetime) -> None:
 def _refuse_if_damaged(store: Path) -> None:
     """A damaged store must not push out the last good backup."""
     with closing(connect(store)) as connection:
-        (verdict,) = connection.execute("PRAGMA quick_check").fetchone()
+        (verdict,) = connection.execute("PRAGMA integrity_check").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
@@ -80,7 +80,7 @@ def _pack(store: Path, target: Path, now: datetime) -> None:
     }
     target.touch(mode=0o600)
     with target.open("r+b") as file:
-        with zipfile.ZipFile(file, "w") as archive:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(_MANIFEST, json.dumps(manifest))
             archive.write(store, _STORE)
         file.flush()

@@ -19,7 +19,7 @@ IS_MESSAGE = f"lane IN {tuple(lane.value for lane in Lane)}"
 _CERTAINLY_UNSENT = (Outcome.NOT_SENT, Outcome.WITHDRAWN)
 _POSSIBLY_SENT = (Outcome.CLAIMED, Outcome.SENT, Outcome.UNKNOWN)
 _UNDER_WAY = (Outcome.QUEUED, Outcome.CLAIMED)
-_NO_MESSAGE = 0  # in a mark that was assumed
+_NO_MESSAGE = 0  # in a mark whose message a restore has lost
 
 _MARKS_OF_OPEN_ITEMS = """
 SELECT item, beat, at, state, message FROM marks
@@ -139,10 +139,10 @@ class Outbox:
         sql = f"SELECT 1 FROM marks WHERE item = ? AND state IN ({states})"
         return self._db.value(sql, item_id, *_POSSIBLY_SENT) is not None
 
-    def assume_said(self, item_id: int, occasion: str, at: datetime) -> None:
+    def mark_said(self, item_id: int, occasion: str, state: Outcome, at: datetime) -> None:
         """Mark an occasion as used, although no message of it is stored."""
         sql = "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?, ?)"
-        self._db.execute(sql, item_id, occasion, _NO_MESSAGE, Outcome.SENT, at)
+        self._db.execute(sql, item_id, occasion, _NO_MESSAGE, state, at)
 
     def release_shadow(self) -> None:
         """Give back the occasions that were only rehearsed, so that they are still said."""

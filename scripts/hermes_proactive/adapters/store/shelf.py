@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Any, Generic
 
-from hermes_proactive.adapters.store.database import Database
+from hermes_proactive.adapters.store.database import Database, moment
 from hermes_proactive.adapters.store.table import Table
 from hermes_proactive.model.values import T
 
@@ -49,6 +49,14 @@ class Shelf(Generic[T]):
 
     def latest(self) -> T | None:
         return self._table.first("shelf = ? ORDER BY at DESC", self._name)
+
+    def first_time_after(self, limit: datetime | None) -> datetime | None:
+        """The earliest time that a value was put with, of those after `limit`."""
+        sql = "SELECT min(at) FROM records WHERE shelf = ? AND at > ?"
+        seconds = self._db.value(sql, self._name, limit or 0)
+        if seconds is None:
+            return None
+        return moment(seconds)
 
     def count(self) -> int:
         return int(self._db.value("SELECT count(*) FROM records WHERE shelf = ?", self._name))

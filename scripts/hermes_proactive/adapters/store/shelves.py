@@ -12,11 +12,12 @@ from hermes_proactive.model.clock import ClockLog
 from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.learning import Claim, Habit, Pass, Progress
 from hermes_proactive.model.letters import Agreement
-from hermes_proactive.model.observations import Gap, Health, Rereading
+from hermes_proactive.model.observations import Health, Rereading
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.pin import Pin
 from hermes_proactive.model.presence import Seen, Span, Summary
 from hermes_proactive.model.replies import Change, Said
+from hermes_proactive.model.said import SaidBeforeRestore
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.writes import AuditStep
 
@@ -45,6 +46,8 @@ class Shelves(Database):
     unreadable = PerSource("unreadable", str, PERSONAL, UNTIL_REMOVED)
     # How far a better reader has got with each mailbox, by the source's key.
     rereading = One("rereading", Rereading, IMPERSONAL, UNTIL_REMOVED)
+    # Up to when those have been mentioned, by the source's key.
+    unreadable_told = One("unreadable_told", datetime, IMPERSONAL, UNTIL_REMOVED)
     # A hash of the settings that the threads were last folded under.
     owner_stamp = One("owner_stamp", str, IMPERSONAL, UNTIL_REMOVED)
 
@@ -92,7 +95,7 @@ class Shelves(Database):
     wording_turns = One("turn", int, IMPERSONAL, UNTIL_REMOVED)
 
     # Upkeep.
-    restore_gap = One("gap", Gap, IMPERSONAL, timedelta(days=7))
+    said_before_restore = One("said", SaidBeforeRestore, IMPERSONAL, timedelta(days=7))
     clock_log = One("clock", ClockLog, IMPERSONAL, UNTIL_REMOVED)
     tidied_at = One("tidied", datetime, IMPERSONAL, UNTIL_REMOVED)
 

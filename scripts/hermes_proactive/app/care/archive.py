@@ -74,10 +74,9 @@ def import_profile(
     with archive, scratch_beside(home.store) as folder, store_problems():
         copy = folder / _STORE
         write_private(copy, archive.read(_STORE))
-        taken = datetime.fromisoformat(archive.read(_TAKEN_AT).decode())
         with closing(Store(copy, read_binding(copy), export_keys)) as store:
             _make_own(store, home, place)
-            bring_forward(store, taken=taken, last_said=now, now=now)
+            bring_forward(store, now)
             # It starts in shadow, so that two machines never both speak.
             store.mode = replace(store.mode, active=False)
             scrub(store)

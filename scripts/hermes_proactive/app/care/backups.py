@@ -1,5 +1,6 @@
 """Go back to a backup without saying or writing anything twice."""
 
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -16,21 +17,36 @@ from hermes_proactive.adapters.store.copies import (
     unpack_backup,
     write_backup,
 )
+from hermes_proactive.adapters.store.damage import mend
 from hermes_proactive.adapters.store.database import Binding, read_binding, store_problems
 from hermes_proactive.app.actions.ledger import void_all
 from hermes_proactive.app.care.hold import jobs_held
-from hermes_proactive.app.world.gaps import note_gap
+from hermes_proactive.app.world import said
+from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.outbox import Outcome
+from hermes_proactive.model.values import frozen
 
 # The codes of the problems that a restore is there to mend.
 _STORE_IS_LOST = ("not_set_up", "store_damaged")
 _STORE_DOES_NOT_OPEN = (*_STORE_IS_LOST, "wrong_key")
 
 
-def restore(home: Home, backup: Path, now: datetime) -> Path | None:
-    """Replace the store with a backup, and return where the old one is kept, if there was one.
+@frozen
+class Restored:
+    """What the owner should know after a restore."""
+
+    taken: datetime
+    mended: int  # damaged rows of the backup
+    mode: Mode
+    replaced: Path | None  # where the old store is kept, if there was one
+    lost_reminders: Sequence[str]  # added since the backup, as far as the old store could tell
+
+
+def restore(home: Home, backup: Path, now: datetime) -> Restored:
+    """Replace the store with a backup.
 
     The backup is checked and prepared in a scratch folder, so a bad one changes nothing.
     """
@@ -40,28 +56,57 @@ def restore(home: Home, backup: Path, now: datetime) -> Path | None:
         taken = unpack_backup(backup, copy)
         binding = _binding_here(home, read_binding(copy))
         keys = read_keys(binding)
+        cipher = Cipher(binding.profile, keys)
+        mended = _mend_backup(copy, cipher, backup)
         with closing(Store(copy, binding, keys)) as store:
-            reseal(store, Cipher(binding.profile, keys))
+            reseal(store, cipher)
             store.bind(binding)
             with jobs_held(home):
-                replaced, last_said = _keep_current_store(home, taken, now)
-                bring_forward(store, taken=taken, last_said=last_said, now=now)
+                lost_reminders = _carry_over(home, store, taken)
+                replaced = _keep_current_store(home, now)
+                bring_forward(store, now)
+                said.learn_from_record(home, store, taken, now)
                 copy_database(copy, home.store)
             _restore_missing_settings(home, store)
-    if not replaced.exists():
-        return None
-    return replaced
+            return Restored(taken, mended, store.mode, replaced, lost_reminders)
 
 
-def bring_forward(store: Store, *, taken: datetime, last_said: datetime, now: datetime) -> None:
-    """Make a copy from the past safe to run: whatever was on its way out may have gone since."""
-    outbox = store.outbox
+def bring_forward(store: Store, now: datetime) -> None:
+    """Make a copy from the past safe to run: nothing in it is still to be sent or written."""
     with store.transaction():
-        under_way = outbox.in_state(Outcome.QUEUED) + outbox.in_state(Outcome.CLAIMED)
-        for posting in under_way:
-            outbox.advance(replace(posting, reason="restored"), Outcome.SENT)
+        for posting in store.outbox.in_state(Outcome.QUEUED):
+            store.outbox.advance(replace(posting, reason="restored"), Outcome.WITHDRAWN)
         void_all(store, now)
-        note_gap(store, taken, last_said, now)
+
+
+def _mend_backup(copy: Path, cipher: Cipher, backup: Path) -> int:
+    try:
+        return mend(copy, cipher)
+    except Problem as problem:
+        if problem.code != "store_damaged":
+            raise
+        raise Problem("bad_backup-value", path=backup) from problem
+
+
+def _carry_over(home: Home, restored: Store, taken: datetime) -> list[str]:
+    """Take from the current store, as far as it opens, what must not go back in time.
+
+    Returns the reminders that only it holds.
+    """
+    lost = []
+    with suppress(Problem), open_store(home) as current:
+        # A release that kept no record may have sent some of these.
+        for posting in current.outbox.since(taken, *said.GONE_OUT):
+            if posting.message.entries and not posting.mistimed:
+                said.note(home, current, posting, posting.state)
+        pin = current.pin.get()
+        if pin:
+            restored.pin.put("", pin)
+        restored.mode = current.mode
+        for item in current.items.open(Kind.REMINDER):
+            if restored.items.by_key(item.key) is None:
+                lost.append(item.title)
+    return lost
 
 
 def set_aside(home: Home, now: datetime) -> Path:
@@ -110,23 +155,19 @@ def last_backed_up_binding(home: Home) -> Binding | None:
     return None
 
 
-def _keep_current_store(home: Home, taken: datetime, now: datetime) -> tuple[Path, datetime]:
-    """Keep the store that is about to be replaced.
-
-    Returns where it is kept, and the last time at which it can have said anything.
-    """
+def _keep_current_store(home: Home, now: datetime) -> Path | None:
+    """Keep the store that is about to be replaced, and return where."""
     target = _replaced_name(home, now, ".zip")
     try:
-        with open_store(home) as current:
+        with open_store(home):
             write_backup(home.store, target, now)
-            said = current.outbox.since(taken, Outcome.CLAIMED, Outcome.SENT, Outcome.UNKNOWN)
     except Problem as problem:
         if problem.code not in _STORE_DOES_NOT_OPEN:
             raise
-        return set_aside(home, now), now
-    if not said:
-        return target, taken
-    return target, said[-1].at
+        target = set_aside(home, now)
+    if not target.exists():
+        return None
+    return target
 
 
 def _restore_missing_settings(home: Home, store: Store) -> None:

@@ -1,19 +1,17 @@
 """Remove one person from everything that we hold."""
 
-import shutil
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.copies import scrub, write_backup
 from hermes_proactive.adapters.store.personal import Row, Section
 from hermes_proactive.app.care.hold import jobs_held
+from hermes_proactive.app.care.nightly import erase_old_copies
+from hermes_proactive.app.care.soundness import make_sound
 from hermes_proactive.app.learning.projection import project
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.forgotten import Forgotten
 from hermes_proactive.app.world.loops import refold
-from hermes_proactive.model.home import Home
 from hermes_proactive.model.observations import Booking, StoredLetter
 from hermes_proactive.model.people import Address
 from hermes_proactive.model.values import frozen
@@ -49,16 +47,35 @@ def find_traces(store: Store, who: str, own_emails: Collection[str]) -> Traces:
 def forget(runtime: Runtime, who: str) -> Traces:
     """Remove a person from the store, its backups and Hermes's memory, and keep them out."""
     store = runtime.store
-    with jobs_held(runtime.home), store.transaction():
-        traces = find_traces(store, who, runtime.owner.addresses)
-        forgotten = Forgotten(store)
-        for term in traces.terms:
-            forgotten.add(term)
-        changed_threads = _erase(store, traces)
-        refold(runtime.store, runtime.settings, changed_threads, runtime.clock())
-    _erase_old_copies(runtime.home, store, runtime.clock())
+    make_sound(runtime)
+    with jobs_held(runtime.home):
+        with store.transaction():
+            traces = find_traces(store, who, runtime.owner.addresses)
+            forgotten = Forgotten(store)
+            for term in traces.terms:
+                forgotten.add(term)
+            changed_threads = _erase(store, traces)
+            refold(runtime.store, runtime.settings, changed_threads, runtime.clock())
+        erase_old_copies(runtime)
     project(runtime)  # last, since it can fail on Hermes's side
     return traces
+
+
+def emails_seen(store: Store) -> set[str]:
+    """Every address in the stored mail and events."""
+    emails = set()
+    for section in (Section.LETTERS, Section.EVENTS):
+        for row in store.personal.in_section(section):
+            emails.update(address.email for address in forgetting.addresses_in(row.value))
+    return emails
+
+
+def erase_what_was_derived(store: Store, emails: Collection[str]) -> None:
+    """Delete the proposals, and what was learned, about people whose mail and events have gone."""
+    for section in (Section.OUTBOX, Section.RECORDS):
+        for row in store.personal.in_section(section):
+            if any(address.email in emails for address in forgetting.addresses_in(row.value)):
+                store.personal.delete(row)
 
 
 def _erase(store: Store, traces: Traces) -> set[int]:
@@ -104,11 +121,3 @@ def _erase_from_outbox(store: Store, names: Names) -> None:
     for row in store.personal.in_section(Section.OUTBOX):
         if forgetting.mentions(row.value, names):
             store.personal.delete(row)
-
-
-def _erase_old_copies(home: Home, store: Store, now: datetime) -> None:
-    """Replace the backups with a new one, and clear deleted rows from the store's own file."""
-    if home.backups.exists():
-        shutil.rmtree(home.backups)
-    scrub(store)
-    write_backup(home.store, home.backups / f"nightly-{now:%Y%m%d}.zip", now)

@@ -23,6 +23,7 @@ from hermes_proactive.model.writes import Grants, SentCopy, WriteState
 STUCK_AFTER = timedelta(minutes=10)  # for a message or a write that is on its way
 CATCHING_UP_FOR = timedelta(minutes=15)  # after a pass that did not reach the end
 MESSAGES_COUNT_FOR = timedelta(days=30)
+FAULTS_NAMED = 5
 WRITES_COUNT_FOR = timedelta(days=7)
 
 _KEY_PROBLEMS = ("key_missing", "key_unreadable", "keyring_unreachable", "wrong_key")
@@ -134,7 +135,7 @@ def _unreadable(name: str, faults: Sequence[str]) -> Part:
         fix="Mend or remove them.",
         required=False,
         name=name,
-        detail=f"{len(faults)} skipped, such as {faults[-1]}",
+        detail=f"{len(faults)} skipped, such as {'; '.join(faults[-FAULTS_NAMED:])}",
     )
 
 

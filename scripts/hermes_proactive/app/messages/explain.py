@@ -7,7 +7,7 @@ from datetime import datetime
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.world.sources import is_fresh
+from hermes_proactive.app.world.sources import is_fresh, partly_read
 from hermes_proactive.model.decisions import Decision
 from hermes_proactive.model.items import Actor, Item
 from hermes_proactive.model.outbox import Outcome
@@ -93,6 +93,7 @@ def explain_silence(runtime: Runtime) -> str:
         open_ended=paused_until is not None and paused_until > now + OPEN_ENDED_PAUSE,
         no_sources=not sources,
         stale=stale,
+        partly_read=[source.label for source in partly_read(store, sources)],
         last=_last_message_at(store, now),
         held=_count_reasons(voice, _current_decisions(store)),
     )

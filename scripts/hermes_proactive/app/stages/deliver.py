@@ -7,6 +7,7 @@ from datetime import datetime
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages import gate
+from hermes_proactive.app.world import said
 from hermes_proactive.model.decisions import Mode
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.log import log
@@ -121,7 +122,10 @@ def _claim(
             return None
         if _items_of(store, posting) != worded_items:
             return None
-        return store.outbox.advance(replace(worded, at=runtime.clock()), Outcome.CLAIMED)
+        claimed = store.outbox.advance(replace(worded, at=runtime.clock()), Outcome.CLAIMED)
+        if claimed:
+            said.note(runtime.home, store, claimed, Outcome.CLAIMED)
+        return claimed
 
 
 def _record(runtime: Runtime, claimed: Posting, receipt: Receipt) -> None:
@@ -131,6 +135,7 @@ def _record(runtime: Runtime, claimed: Posting, receipt: Receipt) -> None:
     with runtime.changing():
         answered = replace(claimed, reason=receipt.reason, platform_id=receipt.message_id)
         store.outbox.advance(answered, outcome)
+        said.note(runtime.home, store, answered, outcome)
         mode = store.mode
         if outcome == Outcome.NOT_SENT:
             store.mode = _after_refusal(mode, runtime.clock())

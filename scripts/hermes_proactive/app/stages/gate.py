@@ -7,7 +7,7 @@ from datetime import datetime
 from hermes_proactive.app.presence.attention import attention
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices
-from hermes_proactive.app.world.gaps import assume_said
+from hermes_proactive.app.world.said import mark_as_said
 from hermes_proactive.app.world.sources import untried_sources
 from hermes_proactive.app.world.view import gate_view, update_items
 from hermes_proactive.model.decisions import Decision, Reason
@@ -36,7 +36,7 @@ def make_plan(runtime: Runtime, now: datetime, *, queued: bool) -> Plan:
     store = runtime.store
     schedule = runtime.schedule
     present = update_items(store, schedule, now)
-    assume_said(store, present.items, present.people, schedule)
+    mark_as_said(store, present.items, schedule, now)
     at_desk = attention(store, runtime.settings, now)
     view = gate_view(store, present, runtime.sources, at_desk, schedule, queued=queued)
     return decide(view, runtime.settings, now)

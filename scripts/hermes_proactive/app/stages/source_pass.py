@@ -11,7 +11,7 @@ from hermes_proactive.adapters.sources.feed import POLL_SECONDS, batches
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.database import StoreError
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.world import rereading
+from hermes_proactive.app.world import notices, rereading
 from hermes_proactive.app.world.batches import commit_batch, read_batch
 from hermes_proactive.app.world.sources import (
     Failure,
@@ -28,6 +28,7 @@ from hermes_proactive.model.observations import Health
 from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Pull, Source, opaque
 from hermes_proactive.model.values import frozen
+from hermes_proactive.rules.schedule import minutes
 
 # Called with a source, and how many more of its mails or events were just stored.
 Progress = Callable[[Source, int], None]
@@ -173,7 +174,9 @@ class _SourcePass:
         if health.code != self._before.code:
             log.warning("source %s: %s", source.key, health.code or "recovered")
         stayed_fresh = complete and is_fresh(self._before, settings, now)
-        if not stayed_fresh:
+        patience = minutes(settings.holds.failure_minutes)
+        has_notice = complete and notices.unreadable_state(store, source, patience, now)
+        if has_notice or not stayed_fresh:
             self._runtime.turns.wake("gate")
 
 

@@ -98,7 +98,9 @@ def _track_unreadable(store: Store, source: Source, batch: Batch, now: datetime)
         for ref in (*arrived, *batch.events, *batch.gone, *batch.skipped):
             unreadable.delete(ref)
     for fault in batch.unreadable:
-        unreadable.put(fault.ref, f"{fault.name}: {fault.reason}", now)
+        description = f"{fault.name}: {fault.reason}"
+        if unreadable.get(fault.ref) != description:  # or it would seem new at every try
+            unreadable.put(fault.ref, description, now)
 
 
 def _without(

@@ -1,7 +1,7 @@
 """Tell the owner, once, when something that we depend on is broken."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.model.details import Notice
@@ -9,6 +9,7 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.items import Actor, Item, ItemState
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.observations import Health
+from hermes_proactive.model.sources import Source
 from hermes_proactive.rules.schedule import DAY
 
 # The names of our own phrases under `notices`.
@@ -16,6 +17,9 @@ SOURCE_DOWN = "source_down"
 SOURCE_LOGIN = "source_login"
 SOURCE_BACK = "source_back"
 SETTINGS_BROKEN = "settings_broken"
+UNREADABLE = "unreadable"
+STORE_MENDED = "store_mended"
+STORE_DAMAGED = "store_damaged"
 
 ALL_CLEAR_LASTS = 2 * DAY
 
@@ -91,6 +95,48 @@ def settings_state(store: Store, problem: Problem | None, language: str, now: da
         explanation = problem.explain(language)
         facts = {"cause": explanation.cause, "fix": explanation.fix}
         notify(store, f"settings:{now.timestamp()}", SETTINGS_BROKEN, facts, now)
+
+
+def unreadable_state(store: Store, source: Source, patience: timedelta, now: datetime) -> bool:
+    """Tell once of what a source skips, when that has lasted. True if there is a new notice.
+
+    What turns up later is told too, a day after the last such notice at the soonest.
+    """
+    faults = store.unreadable(source.key)
+    if not faults.count():
+        all_readable(store, source.key, now)
+        return False
+
+    told_until = store.unreadable_told.get(source.key)
+    if told_until and abs(now - told_until) < DAY:
+        return False
+    since = faults.first_time_after(told_until)
+    if since is None or abs(now - since) < patience:
+        return False
+    key = f"{UNREADABLE}:{source.key}:{now.timestamp()}"
+    facts = {"source": source.label, "medium": source.medium, "count": str(faults.count())}
+    notify(store, key, UNREADABLE, facts, now, since=since)
+    store.unreadable_told.put(source.key, now)
+    return True
+
+
+def all_readable(store: Store, source_key: str, now: datetime) -> None:
+    """Take back a notice of what a source skipped, if it has not been said yet."""
+    if store.unreadable_told.get(source_key) is None:
+        return
+    store.unreadable_told.delete(source_key)
+    for item in _open_with_phrase(store, UNREADABLE):
+        if item.key.startswith(_item_key(f"{UNREADABLE}:{source_key}:")):
+            _close(store, item, now)
+
+
+def store_mended(store: Store, now: datetime) -> None:
+    notify(store, f"{STORE_MENDED}:{now.date()}", STORE_MENDED, {}, now)
+
+
+def store_damaged(store: Store, now: datetime) -> None:
+    """Told once, since only a restore ends it, and that takes the notice away too."""
+    notify(store, STORE_DAMAGED, STORE_DAMAGED, {}, now)
 
 
 def _item_key(key: str) -> str:

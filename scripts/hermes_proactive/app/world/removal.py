@@ -24,6 +24,7 @@ def remove_source(
     threads = _remove_mail(store, key, erase=erase)
     store.events.remove_source(key)
     store.unreadable(key).clear()
+    notices.all_readable(store, key, now)
     store.rereading.delete(key)
     health = store.health.get(key)
     if health:

@@ -125,6 +125,11 @@ def is_fresh(health: Health | None, settings: Settings, now: datetime) -> bool:
     return abs(now - health.read_at) < minutes(settings.holds.stale_minutes)
 
 
+def partly_read(store: Store, sources: Sequence[Source]) -> list[Source]:
+    """The sources in which some mail, event or file could not be read."""
+    return [source for source in sources if store.unreadable(source.key).count()]
+
+
 def untried_sources(
     store: Store, sources: Sequence[Source], settings: Settings, now: datetime
 ) -> list[Source]:

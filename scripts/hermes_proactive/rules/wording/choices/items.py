@@ -136,6 +136,10 @@ def _is_after_tomorrow(phrase: Phrase) -> bool:
     return days_ahead is not None and days_ahead > 1
 
 
+def _unreadable(phrase: Phrase) -> str:
+    return phrase.variant(phrase.item.facts["medium"])
+
+
 CHOICES: Choices = {
     "items.subject": _subject,
     "items.name": _name,
@@ -148,4 +152,5 @@ CHOICES: Choices = {
     "items.meeting_changed": _meeting_changed,
     "items.occasion": _occasion,
     "notices.source_down": _source_down,
+    "notices.unreadable": _unreadable,
 }

@@ -39,6 +39,8 @@ def _silence(phrase: Phrase) -> str:
         lines.append(phrase.variant("no_sources"))
     for source in phrase["stale"]:
         lines.append(phrase.variant("stale", source=source))
+    for source in phrase["partly_read"]:
+        lines.append(phrase.variant("partly_read", source=source))
     if phrase["last"]:
         lines.append(phrase.variant("last"))
     for count, reason in phrase["held"]:
@@ -56,7 +58,7 @@ def _held(phrase: Phrase, count: int, reason: Worded) -> Worded:
 
 def _all_clear(phrase: Phrase) -> Worded:
     """No plain all-clear is given while anything is unread."""
-    if phrase["stale"] or phrase["no_sources"]:
+    if phrase["stale"] or phrase["partly_read"] or phrase["no_sources"]:
         return phrase.variant("nothing_seen")
     return phrase.variant("nothing")
 
