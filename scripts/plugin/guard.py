@@ -30,6 +30,7 @@ _FORBIDDEN = (
     r"\.config/hermes-proactive",
     r"store-key",
     r"google-write-",
+    r"(?:imap|outlook|caldav)-(?:write-|[0-9a-f]{16})",
     r"caldav-(?:write-)?[0-9a-f]{16}",
     # Our entries in a keyring: secret-tool search service hermes-proactive.
     r"(?:keyring|secret-tool|security)\b.*hermes-proactive",

@@ -20,6 +20,13 @@ SERVICE = "hermes-proactive"
 _INDEX = "names"  # a keyring cannot be listed, so each profile notes here what it put there
 _TRIAL = "trial"
 
+# A Windows credential holds 2,560 bytes of UTF-16, so a longer secret is kept in pieces. Its own
+# entry then says on which of two shelves they are. A new value goes to the other shelf, so that a
+# crash or a reader never meets half of it.
+_PIECE_LENGTH = 600
+_IN_PIECES = "hermes-proactive pieces:"
+_SHELVES = ("a", "b")
+
 # How the owner names a secret of their own: `file:/run/secrets/nudges` or `env:NUDGES_LOCK`.
 IN_FILE = "file:"
 IN_VARIABLE = "env:"
@@ -42,29 +49,62 @@ class KeyringSecrets:
     profile: str
 
     def get(self, name: str) -> str | None:
-        import keyring
-
-        with _reaching_keyring():
-            return keyring.get_password(SERVICE, self._entry(name))
+        value = self._read(name)
+        if value is None or not value.startswith(_IN_PIECES):
+            return value
+        return "".join(self._pieces(name, shelf=value.removeprefix(_IN_PIECES)))
 
     def set(self, name: str, value: str) -> None:
         names = self.names()
         if name not in names:
-            self._write(_INDEX, " ".join([*names, name]))
-        self._write(name, value)
+            self._put(_INDEX, " ".join([*names, name]))
+        self._put(name, value)
 
     def delete(self, name: str) -> None:
-        import keyring
-
-        if self.get(name) is None:
-            return
-        with _reaching_keyring():
-            keyring.delete_password(SERVICE, self._entry(name))
+        if self._read(name) is not None:
+            self._remove(name)
+        for shelf in _SHELVES:
+            self._clear(name, shelf)
 
     def names(self) -> list[str]:
         """The name of every secret that was ever set."""
         index = self.get(_INDEX) or ""
         return index.split()
+
+    def _put(self, name: str, value: str) -> None:
+        if len(value) <= _PIECE_LENGTH:
+            self._write(name, value)
+            return
+        shelf, other = _SHELVES
+        if self._read(name) == _IN_PIECES + shelf:
+            shelf = other
+        self._clear(name, shelf)
+        for number, start in enumerate(range(0, len(value), _PIECE_LENGTH)):
+            self._write(f"{name}/{shelf}{number}", value[start : start + _PIECE_LENGTH])
+        self._write(name, _IN_PIECES + shelf)
+
+    def _pieces(self, name: str, shelf: str) -> list[str]:
+        pieces: list[str] = []
+        while piece := self._read(f"{name}/{shelf}{len(pieces)}"):
+            pieces.append(piece)
+        return pieces
+
+    def _clear(self, name: str, shelf: str) -> None:
+        """Last piece first, so that a crash leaves none that cannot be found."""
+        for number in reversed(range(len(self._pieces(name, shelf)))):
+            self._remove(f"{name}/{shelf}{number}")
+
+    def _read(self, name: str) -> str | None:
+        import keyring
+
+        with _reaching_keyring():
+            return keyring.get_password(SERVICE, self._entry(name))
+
+    def _remove(self, name: str) -> None:
+        import keyring
+
+        with _reaching_keyring():
+            keyring.delete_password(SERVICE, self._entry(name))
 
     def _write(self, name: str, value: str) -> None:
         import keyring

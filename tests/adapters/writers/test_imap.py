@@ -250,6 +250,7 @@ def test_a_new_password_keeps_the_grant_and_read_only_or_disconnect_ends_it(aske
 )
 def test_a_nudge_offers_a_draft_only_with_the_grant(owner, provider, option, hint):
     provider.link(owner.runtime, option)
+    provider.receive(raw_mail("old", "Hello.", sender=ME, to=PRIYA, subject="Hello"), "Sent")
     ask(owner, provider)
     assert owner.nudge_about("reply_owed").splitlines()[-1] == hint
 

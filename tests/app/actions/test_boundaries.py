@@ -50,6 +50,10 @@ def test_the_public_commands_and_ordinary_work_pass(command, scratch_home):
         ("terminal", {"command": "ls", "workdir": "/srv/agent/proactive"}),
         ("terminal", {"command": "python -m hermes_proactive.executor 4"}),
         ("terminal", {"command": "secret-tool search service hermes-proactive"}),
+        *(
+            ("terminal", {"command": f"cat {name}"})
+            for name in ("imap-0123456789abcdef", "outlook-write-*", "caldav-0123456789abcdef")
+        ),
         ("terminal", {"command": "hermes-proactive-work.cmd export a"}),
         ("execute_code", {"code": "run(['hermes-proactive', 'export', 'a'])"}),
         ("execute_code", {"code": "from hermes_proactive import wiring"}),
