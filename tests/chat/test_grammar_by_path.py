@@ -54,4 +54,4 @@ def test_the_next_release_brings_its_own_code_and_words(tmp_path):
 
     report = load("erledigt 7", PACKAGE.parent, package.parent)
 
-    assert report["commands"] == [[], [["finish", [7], "", False]]]
+    assert report["commands"] == [[], [["finish", [7], "", False, False, False]]]

@@ -130,7 +130,7 @@ def test_a_plain_snooze_returns_in_tomorrows_digest():
 
 
 @pytest.mark.parametrize(
-    "text", ["snooze 1 banana", "/nudge add tea", "/nudge add 5pm", "/nudge pause a bit"]
+    "text", ["snooze 1 banana", "/nudge add tea yesterday", "/nudge add 5pm", "/nudge pause a bit"]
 )
 def test_a_missing_time_is_asked_for_and_changes_nothing(stage, text):
     before = stage.runtime.store.items.open()

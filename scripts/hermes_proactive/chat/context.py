@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
@@ -24,13 +25,26 @@ def _fingerprint(text: str) -> str:
     return hashlib.sha256(beginning.encode()).hexdigest()[:16]
 
 
-def remember(store: Store, answer: Answer, asking: tuple[Verb, str] | None, now: datetime) -> None:
-    """Record an answer, so that the next reply may refer to it."""
+def remember(
+    store: Store,
+    answer: Answer,
+    now: datetime,
+    *,
+    asking: tuple[Verb, str] | None,
+    after: Said | None,
+) -> None:
+    """Record an answer, so that the next reply may refer to it.
+
+    One about part of the message `after` keeps that list in view: "done 4", then "snooze all".
+    """
     marks: tuple[str, ...] = ()
     if not answer.code:  # even a hash of a preview would give its short code away
         marks = tuple(map(_fingerprint, answer.parts))
     item_ids = tuple(item.id for item in answer.items)
+    listed = tuple(item.id for item in all_items_meant(store, after))
     said = Said(at=now, items=item_ids, marks=marks, asking=asking)
+    if item_ids and set(item_ids).issubset(listed):
+        said = replace(said, among=listed)
 
     with store.transaction():
         store.answers.put(now.isoformat(), said, now)
@@ -85,3 +99,10 @@ def items_meant(store: Store, said: Said | None) -> list[Item]:
             item_ids.append(item.id)
     items = stored_items(store, dict.fromkeys(item_ids))
     return [item for item in items if item.number and item.kind != Kind.WEEK]
+
+
+def all_items_meant(store: Store, said: Said | None) -> list[Item]:
+    """The items that `all` stands for in a reply to `said`."""
+    if said and said.among:
+        return stored_items(store, said.among)
+    return items_meant(store, said)

@@ -10,7 +10,7 @@ from hermes_proactive.app.replies.answers import MOST_ITEMS_SHOWN, tell
 from hermes_proactive.app.replies.dispatch import perform
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.chat.context import items_meant, referred_to, remember
+from hermes_proactive.chat.context import all_items_meant, items_meant, referred_to, remember
 from hermes_proactive.chat.owner import (
     awaits_owner,
     is_owner,
@@ -21,11 +21,13 @@ from hermes_proactive.chat.owner import (
 from hermes_proactive.chat.talk import is_ours
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.platforms import platform_named
 from hermes_proactive.model.replies import Answer, Incoming, Request, Said, Sender
-from hermes_proactive.model.verbs import VERBS, Verb
+from hermes_proactive.model.verbs import VERBS, Numbers, Verb
 from hermes_proactive.rules.reading.quoting import own_text
 from hermes_proactive.rules.replies.grammar import Command, NoVerb, parse
+from hermes_proactive.rules.replies.guesses import nearest_word
 from hermes_proactive.rules.replies.typed import quoted_in_mail
 from hermes_proactive.rules.wording.compose import pieces
 from hermes_proactive.rules.wording.neutral import neutral
@@ -95,7 +97,7 @@ def _respond_to_owner(
     for command in commands:
         answers.extend(reply.carry_out(command))
     answer = _joined(answers)
-    remember(runtime.store, answer, reply.asking, runtime.clock())
+    remember(runtime.store, answer, runtime.clock(), asking=reply.asking, after=said)
     return answer
 
 
@@ -112,6 +114,8 @@ class _Reply:
     def carry_out(self, command: Command) -> list[Answer]:
         if command.verb is NoVerb.TOO_LONG:
             return [tell(self.runtime, "too_long")]
+        if command.verb is NoVerb.UNKNOWN:
+            return [self._unknown_word(command.text)]
         if command.verb is NoVerb.NUMBERS_ONLY:
             verb, text = self._waiting_for_number()
         else:
@@ -121,9 +125,27 @@ class _Reply:
         if command.numbers:
             return [self._on_number(verb, number, text) for number in command.numbers]
         rule = VERBS[verb]
+        if command.is_for_all and rule.numbers is Numbers.ALL:
+            return self._on_all(verb, text)
         if not rule.takes_item or (rule.works_without_item and command.explicit):
             return [self._perform(verb, None, text)]
         return [self._on_item_meant(verb, text)]
+
+    def _unknown_word(self, word: str) -> Answer:
+        nearest = nearest_word(word)
+        if nearest:
+            return tell(self.runtime, "did_you_mean", word=word, nearest=nearest)
+        return _joined([tell(self.runtime, "unknown", word=word), tell(self.runtime, "help")])
+
+    def _on_all(self, verb: Verb, text: str) -> list[Answer]:
+        """A question whether to remember something is answered only by its own number."""
+        if self.said is None:
+            return [self._on_item_meant(verb, text)]
+        answers = []
+        for item in all_items_meant(self.runtime.store, self.said):
+            if item.is_open and (item.kind != Kind.MEMORY or verb == Verb.SNOOZE):
+                answers.append(self._perform(verb, item, text))
+        return answers or [tell(self.runtime, "nothing")]
 
     def _waiting_for_number(self) -> tuple[Verb, str]:
         """What numbers alone stand for. If we asked nothing, `/nudge 7` explains item 7."""
@@ -156,17 +178,26 @@ class _Reply:
 
 
 def _joined(answers: list[Answer]) -> Answer:
-    """One answer for a whole message. Previews come last and keep their own parts."""
+    """One answer for a whole message. Previews come last and keep their own parts.
+
+    Answers in a row that begin with the same line share it: one "Done:" over three items.
+    """
     plain_parts: list[str] = []
     preview_parts: list[str] = []
     items = {}
     code = ""
+    last_head = None
     for answer in answers:
         if answer.code:
             preview_parts.extend(answer.parts)
             code = answer.code
-        else:
-            plain_parts.extend(answer.parts)
+        elif answer.parts:
+            head, _, below = answer.parts[0].partition("\n")
+            if below and head == last_head:
+                plain_parts.extend((below, *answer.parts[1:]))
+            else:
+                plain_parts.extend(answer.parts)
+            last_head = head
         for item in answer.items:
             items[item.id] = item
     parts = (*pieces(plain_parts), *preview_parts)

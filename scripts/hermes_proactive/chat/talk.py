@@ -7,12 +7,13 @@ store: on what item 2 is, and on what we said last.
 from hermes_proactive.app.actions.planning import names_event
 from hermes_proactive.app.replies.proposals import pending
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.chat.context import items_meant
+from hermes_proactive.chat.context import all_items_meant, items_meant
 from hermes_proactive.model.replies import Said
-from hermes_proactive.model.verbs import VERBS, Text
+from hermes_proactive.model.verbs import VERBS, Text, Verb
 from hermes_proactive.rules.actions.typed import begins_with_time
 from hermes_proactive.rules.reading.dates import find_when
 from hermes_proactive.rules.replies.grammar import Command, NoVerb, may_be_ours
+from hermes_proactive.rules.replies.vocabulary import means_none
 
 _SPARE_CHARACTERS = 6  # beside a time, for a word such as "until"
 
@@ -24,6 +25,8 @@ def is_ours(runtime: Runtime, commands: list[Command], said: Said | None, *, quo
     for command in commands:
         if not command.explicit and _is_talk(runtime, command, is_asked=is_asked, quoted=quoted):
             return False
+        if not command.explicit and command.is_guess and not _guess_fits(runtime, command, said):
+            return False
         for number in command.numbers:
             if runtime.store.items.by_number(number):
                 reserved.add(number)
@@ -31,11 +34,20 @@ def is_ours(runtime: Runtime, commands: list[Command], said: Said | None, *, quo
     return may_be_ours(commands, reserved, in_context=in_context)
 
 
+def _guess_fits(runtime: Runtime, command: Command, said: Said | None) -> bool:
+    """A typo needs the numbers of the message before it. A bare time must be one, and no more."""
+    items = all_items_meant(runtime.store, said)
+    if command.numbers:
+        return {item.number for item in items}.issuperset(command.numbers)
+    has_open_item = any(item.is_open for item in items_meant(runtime.store, said))
+    return has_open_item and _is_only_a_time(runtime, command.text, spare=0)
+
+
 def _is_talk(runtime: Runtime, command: Command, *, is_asked: bool, quoted: bool) -> bool:
     """Whether a command without `/nudge` is more likely meant for the agent."""
     if command.verb is NoVerb.NUMBERS_ONLY:
         return not is_asked
-    if command.verb is NoVerb.TOO_LONG:
+    if isinstance(command.verb, NoVerb):
         return False
 
     rule = VERBS[command.verb]
@@ -43,10 +55,12 @@ def _is_talk(runtime: Runtime, command: Command, *, is_asked: bool, quoted: bool
         return not pending(runtime)
     if rule.text is Text.WORDS:  # "draft a poem"
         return bool(command.text) and not command.numbers and not quoted
-    if not any(map(str.isalpha, command.text)):
+    if not any(map(str.isalpha, command.text)) or means_none(command.text):
         return False
     if not command.numbers:  # "later today I'll call"
-        return not _is_only_a_time(runtime, command.text)
+        return not _is_only_a_time(runtime, command.text, spare=_SPARE_CHARACTERS)
+    if command.verb is Verb.DUE:  # "due 3 invoices this week"
+        return _has_time_after_other_words(runtime, command.text)
     if not rule.proposes_write:
         return False
     if rule.text is Text.TIME and begins_with_time(command.text, runtime.clock(), runtime.owner):
@@ -55,9 +69,15 @@ def _is_talk(runtime: Runtime, command: Command, *, is_asked: bool, quoted: bool
     return item is None or not names_event(runtime.store, runtime.grants, item, command.text)
 
 
-def _is_only_a_time(runtime: Runtime, text: str) -> bool:
+def _has_time_after_other_words(runtime: Runtime, text: str) -> bool:
+    now = runtime.clock()
+    has_time = find_when(text, now, runtime.owner) is not None
+    return has_time and not begins_with_time(text, now, runtime.owner)
+
+
+def _is_only_a_time(runtime: Runtime, text: str, *, spare: int) -> bool:
     when = find_when(text, runtime.clock(), runtime.owner)
     if when is None:
         return False
     length_of_time = when.end - when.start
-    return len(text) - length_of_time <= _SPARE_CHARACTERS
+    return len(text) - length_of_time <= spare

@@ -36,3 +36,12 @@ class When:
     start: int
     end: int
     dayless: bool = False  # only a time of day was named
+
+
+@frozen
+class OwnDue:
+    """A deadline that the owner set or removed, in place of what the mail says."""
+
+    due: Due | None
+    set_at: datetime
+    in_mail: Due | None  # what the mail said at that moment

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum, auto
 
 from hermes_proactive.model.details import Clue, EventDetails, Memory, Notice, Reminder, WeekReport
-from hermes_proactive.model.due import Due
+from hermes_proactive.model.due import Due, OwnDue
 from hermes_proactive.model.errands import Errand
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.outbox import Lane
@@ -85,6 +85,7 @@ class Item:
     closed_at: datetime | None = None
     closed_by: Actor | None = None
     snooze: Snooze | None = None
+    own_due: OwnDue | None = None
 
     @property
     def title(self) -> str:

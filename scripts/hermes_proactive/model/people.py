@@ -53,11 +53,17 @@ class Person:
     only_colleague: bool = False  # they are known, though the owner has not written to them
     sources: tuple[str, ...] = ()  # the sources that showed that
     muted: bool = False
+    named_priority: bool = False  # the `priority` setting has them
+    kept_priority: bool = False  # the owner kept the claim that they are a priority
     weight: float = 1.0  # multiplies the score of their items
     odds: float = 1.0  # multiplies the odds that a loop with them is wanted
     away_until: date | None = None  # the last day that their out-of-office reply names
     usual_days: int | None = None  # working days in which they answer, where learned
     waiting_days: int | None = None  # working days to allow before calling them late
+
+    @property
+    def is_priority(self) -> bool:
+        return self.named_priority or self.kept_priority
 
     @property
     def was_written_to(self) -> bool:

@@ -73,12 +73,14 @@ class Said:
     items: tuple[int, ...]
     marks: tuple[str, ...] = ()  # by which a quotation of it is recognised
     asking: tuple[Verb, str] | None = None  # the verb and text that wait for "Which one?"
+    among: tuple[int, ...] = ()  # the items of the list that an answer's own were picked from
 
 
 class Special(StrEnum):
     """A change that is recorded under another name than its verb's."""
 
     REVIEW = "review"  # the owner's answer to a `memory` item
+    UNMUTE = "unmute"  # `priority` for a muted sender
 
 
 @frozen
@@ -88,5 +90,5 @@ class Change:
     verb: Verb | Special  # `resume` is recorded as `pause`
     item: int = 0
     revision: int = 0  # the item's last before the change; 0 for a new item
-    value: str = ""  # the muted address, the earlier end of the pause, or the earlier zone
+    value: str = ""  # what the verb needs: the muted address, the earlier zone, and so on
     actor: Actor = Actor.OWNER

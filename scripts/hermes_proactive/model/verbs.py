@@ -15,6 +15,8 @@ class Verb(StrEnum):
     DROP = "drop"
     MUTE = "mute"
     SNOOZE = "snooze"
+    DUE = "due"
+    PRIORITY = "priority"
     WHY = "why"
     KEEP = "keep"
     EDIT = "edit"
@@ -26,6 +28,8 @@ class Verb(StrEnum):
     REMOVE = "remove"
     CANCEL = "cancel"
     LIST = "list"
+    TODAY = "today"
+    TOMORROW = "tomorrow"
     HELP = "help"
     ADD = "add"
     UNDO = "undo"
@@ -44,7 +48,8 @@ class Numbers(Enum):
 
     NONE = auto()
     ONE = auto()  # a second number belongs to the text: "book 7 10 march"
-    SEVERAL = auto()  # "done 4 6"
+    SEVERAL = auto()  # "done 4 6", "done 1-3"
+    ALL = auto()  # several, or those of a whole message: "done all"
 
 
 class Text(Enum):
@@ -54,6 +59,7 @@ class Text(Enum):
     TIME = auto()  # "snooze 7 friday 11:00"
     WORDS = auto()  # kept as typed: "draft 7 Thursday suits me"
     EVENT = auto()  # a word of its title, to say which event of a clash: "decline 7 dentist"
+    NONE_WORD = auto()  # a word that reverses the verb: "priority 7 none"
     CODE = auto()  # "go KX4821"
     SWITCH = auto()  # "sleep on"
 
@@ -73,10 +79,12 @@ class VerbRule(NamedTuple):
 
 
 VERBS = {
-    Verb.DONE: VerbRule(Numbers.SEVERAL, Text.NOTHING, for_agent=True),
-    Verb.DROP: VerbRule(Numbers.SEVERAL, Text.NOTHING, for_agent=True),
+    Verb.DONE: VerbRule(Numbers.ALL, Text.NOTHING, for_agent=True),
+    Verb.DROP: VerbRule(Numbers.ALL, Text.NOTHING, for_agent=True),
     Verb.MUTE: VerbRule(Numbers.SEVERAL, Text.NOTHING),
-    Verb.SNOOZE: VerbRule(Numbers.SEVERAL, Text.TIME, for_agent=True),
+    Verb.SNOOZE: VerbRule(Numbers.ALL, Text.TIME, for_agent=True),
+    Verb.DUE: VerbRule(Numbers.SEVERAL, Text.TIME, for_agent=True),
+    Verb.PRIORITY: VerbRule(Numbers.SEVERAL, Text.NONE_WORD, for_agent=True),
     Verb.WHY: VerbRule(Numbers.SEVERAL, Text.NOTHING, for_agent=True, works_without_item=True),
     Verb.KEEP: VerbRule(Numbers.SEVERAL, Text.NOTHING),
     Verb.EDIT: VerbRule(Numbers.ONE, Text.WORDS),
@@ -88,6 +96,8 @@ VERBS = {
     Verb.REMOVE: VerbRule(Numbers.SEVERAL, Text.EVENT, for_agent=True, proposes_write=True),
     Verb.CANCEL: VerbRule(Numbers.SEVERAL, Text.NOTHING, for_agent=True),
     Verb.LIST: VerbRule(Numbers.NONE, Text.NOTHING, for_agent=True),
+    Verb.TODAY: VerbRule(Numbers.NONE, Text.NOTHING, for_agent=True),
+    Verb.TOMORROW: VerbRule(Numbers.NONE, Text.NOTHING, for_agent=True),
     Verb.HELP: VerbRule(Numbers.NONE, Text.NOTHING),
     Verb.ADD: VerbRule(Numbers.NONE, Text.WORDS, for_agent=True),
     Verb.UNDO: VerbRule(Numbers.NONE, Text.NOTHING, for_agent=True),

@@ -7,9 +7,9 @@ import pytest
 from hermes_proactive.app.world.owner import owner_of
 from hermes_proactive.model.languages import language_codes, words
 from hermes_proactive.model.settings import Settings
-from hermes_proactive.rules.reminders.turns import turn_after
 from hermes_proactive.rules.reminders.typed import Unclear, read_reminder
 from hermes_proactive.rules.schedule import Schedule
+from hermes_proactive.rules.turns import turn_after
 
 NOW = datetime(2027, 3, 1, 9, tzinfo=UTC)
 

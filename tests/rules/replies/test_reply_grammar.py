@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hermes_proactive.rules.replies.grammar import LONGEST_REPLY, MOST_STEPS, parse
+from hermes_proactive.rules.replies.grammar import LONGEST_REPLY, MOST_STEPS, may_be_ours, parse
 from hermes_proactive.rules.wording.phrases import shipped
 
 
@@ -171,3 +171,72 @@ def test_the_command_needs_no_slash(prefix, rest):
 )
 def test_a_sentence_that_begins_with_nudge_is_talk(text):
     assert parse(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("Already did this.", ("done", (), "")),
+        ("I've already done that", ("done", (), "")),
+        ("7 not mine", ("drop", (7,), "")),
+        ("C'est déjà fait", ("done", (), "")),
+        ("pas pour moi", ("drop", (), "")),
+        ("이미 했어요", ("done", (), "")),
+        ("不是我的", ("drop", (), "")),
+        ("已经做完了", ("done", (), "")),
+        ("done 1-3, 6", ("done", (1, 2, 3, 6), "")),
+        ("done 1 to 3", ("done", (1, 2, 3), "")),
+        ("snooze 1-3 friday", ("snooze", (1, 2, 3), "friday")),
+        ("snooze 1 2-3pm", ("snooze", (1,), "2-3pm")),
+        ("snooze 1 tomorrow 9:00", ("snooze", (1,), "tomorrow 9:00")),
+        ("due 1 on 5 march", ("due", (1,), "on 5 march")),
+        ("Tomorrow.", ("snooze", (), "Tomorrow")),
+        ("remind me friday at 3pm please", ("snooze", (), "friday at 3pm")),
+        ("in an hour", ("snooze", (), "in an hour")),
+        ("15:30", ("snooze", (), "15:30")),
+        ("demain matin", ("snooze", (), "demain matin")),
+        ("다음 주", ("snooze", (), "다음 주")),
+        ("don 7", ("done", (7,), "")),
+        ("snooez 7 2h", ("snooze", (7,), "2h")),
+        ("완뇨 7", ("done", (7,), "")),
+        ("due 7 none", ("due", (7,), "none")),
+        ("priority 7 off", ("priority", (7,), "off")),
+        ("/nudge tomorrow", ("tomorrow", (), "")),
+        ("/nudge pasue", ("unknown", (), "pasue")),
+        ("done 1-999999999", ("too_long", (1,), "")),
+    ],
+)
+def test_plain_words(text, command):
+    assert read(text) == [command]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "today",
+        "good morning",
+        "see you tomorrow",
+        "tomorrow I fly to Rome",
+        "10/10",
+        "I already did the dishes",
+        "paid 20",
+        "sent 2",
+        "not mine to say",
+        "all good",
+        "done all the laundry",
+        "why all",
+        "priority 1 is the launch",
+        "craft 2 emails",
+        "nudge Tom",
+        "明天天气怎么样",
+        "내일 날씨",
+    ],
+)
+def test_talk_with_our_plain_words_is_no_command(text):
+    assert parse(text) == []
+
+
+def test_a_guess_needs_our_message_before_it():
+    for text in ("dnoe 7", "tomorrow", "already did this", "done all"):
+        assert may_be_ours(parse(text), {7}, in_context=True)
+        assert not may_be_ours(parse(text), {7}, in_context=False)

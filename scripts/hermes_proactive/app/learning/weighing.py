@@ -150,6 +150,7 @@ class _Senders:
 
         odds = trust.odds_of_being_wanted(verdicts, study.now)
         weighed = replace(person, weight=weight, odds=odds, usual_days=None, waiting_days=None)
+        weighed = replace(weighed, kept_priority=circle in self.priorities)
         habit = self.habits.get((Side.PERSON, circle))
         if habit:
             waiting_days = min(habit.days + 1, LONGEST_WAIT)

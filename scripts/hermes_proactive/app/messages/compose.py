@@ -1,16 +1,20 @@
 """Word a message of the outbox from the items as the store has them now."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.messages.agenda import event_lines
 from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.offers import offered_verb
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
-from hermes_proactive.model.outbox import Message
+from hermes_proactive.model.outbox import Lane, Message
 from hermes_proactive.rules.wording.compose import Composed, Listed, word_message
 from hermes_proactive.rules.wording.voice import Voice
+
+EVENTS_IN_DIGEST = 8  # so that they leave room for its items
 
 
 def compose(runtime: Runtime, message: Message) -> Composed:
@@ -26,7 +30,10 @@ def compose(runtime: Runtime, message: Message) -> Composed:
         shown = replace(shown, action=offered_verb(store, runtime.grants, item))
         loops = _open_with_guests(voice, store, item)
         listed.append(Listed(id=item.id, shown=shown, loops=loops))
-    return word_message(voice, message, listed)
+    agenda: Sequence[str] = ()
+    if message.lane == Lane.DIGEST and runtime.settings.digest.agenda:
+        agenda = event_lines(voice, store, voice.date_of(voice.now), limit=EVENTS_IN_DIGEST)
+    return word_message(voice, message, listed, agenda)
 
 
 def _open_with_guests(voice: Voice, store: Store, item: Item) -> tuple[Listed, ...]:

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 
 from hermes_proactive.app.replies import (
+    day,
+    due,
     explain,
     inbox,
     items,
     mode,
+    priority,
     proposals,
     reminders,
     review,
@@ -68,6 +71,8 @@ HANDLERS: dict[Verb, Handler] = {
     Verb.DROP: _changing_item(items.drop, if_memory=review.drop),
     Verb.MUTE: _changing_item(items.mute, if_memory=items.refuse),
     Verb.SNOOZE: _changing_item(items.snooze),
+    Verb.DUE: _changing_item(due.set_due),
+    Verb.PRIORITY: _changing_item(priority.set_priority),
     Verb.WHY: explain.why,
     Verb.KEEP: _changing_item(items.refuse_review, if_memory=review.keep),
     Verb.EDIT: _changing_item(items.refuse_review, if_memory=review.edit),
@@ -79,6 +84,8 @@ HANDLERS: dict[Verb, Handler] = {
     Verb.REMOVE: _proposal,
     Verb.CANCEL: _proposal,
     Verb.LIST: inbox.show_open,
+    Verb.TODAY: day.today,
+    Verb.TOMORROW: day.tomorrow,
     Verb.HELP: explain.show_help,
     Verb.ADD: _changing(reminders.add),
     Verb.UNDO: _changing(undo.undo),

@@ -53,7 +53,7 @@ def sections(runtime: Runtime) -> dict[Section, list[Item]]:
     proposals = pending(runtime)
     found: dict[Section, list[Item]] = {section: [] for section in Section}
     for item in sorted(items, key=lambda item: item.opened_at):
-        if not _is_listed(runtime.store, item):
+        if not is_listed(runtime.store, item):
             continue
         if item.id in proposals:
             section = Section(proposals[item.id])
@@ -65,7 +65,7 @@ def sections(runtime: Runtime) -> dict[Section, list[Item]]:
     return found
 
 
-def _is_listed(store: Store, item: Item) -> bool:
+def is_listed(store: Store, item: Item) -> bool:
     if not item.number or item.kind == Kind.WEEK:
         return False
     return not is_muted(item, store.person_of(item))

@@ -12,13 +12,13 @@ from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.outbox import Lane
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.replies import Answer, Request
-from hermes_proactive.rules.reminders.turns import with_turn_ended
 from hermes_proactive.rules.schedule import DAY
+from hermes_proactive.rules.turns import with_turn_ended
 
 
 def done(turn: Turn, request: Request, item: Item) -> Answer:
     if not item.is_open:
-        return _already_closed(turn, item)
+        return already_closed(turn, item)
     if item.reminder and item.reminder.repeat:
         ended = turn.save(request, with_turn_ended(item, turn.schedule, turn.now))
         return tell(turn.runtime, "turn_done", ended, number=item.number)
@@ -28,7 +28,7 @@ def done(turn: Turn, request: Request, item: Item) -> Answer:
 
 def drop(turn: Turn, request: Request, item: Item) -> Answer:
     if not item.is_open:
-        return _already_closed(turn, item)
+        return already_closed(turn, item)
     dropped = item.closed(ItemState.DROPPED, request.actor, turn.now)
     return tell(turn.runtime, "drop", turn.save(request, dropped))
 
@@ -60,10 +60,17 @@ def mute(turn: Turn, request: Request, item: Item) -> Answer:
     return tell(turn.runtime, "mute", saved, who=email)
 
 
+def set_muted(turn: Turn, email: str, *, muted: bool) -> None:
+    """Lift or restore the mute of somebody who is in the store."""
+    person = turn.store.people.get(email)
+    if person:
+        turn.store.people.put(email, replace(person, muted=muted))
+
+
 def snooze(turn: Turn, request: Request, item: Item) -> Answer:
     """Keep the item silent until a nudge at the time given, or until a later day's digest."""
     if not item.is_open:
-        return _already_closed(turn, item)
+        return already_closed(turn, item)
     wanted = _read_snooze(turn, request.text)
     if wanted is None:
         return tell(turn.runtime, "when", item)
@@ -103,10 +110,10 @@ def refuse(turn: Turn, request: Request, item: Item) -> Answer:
 def refuse_review(turn: Turn, request: Request, item: Item) -> Answer:
     """Answer `keep` or `edit` on anything but a `memory` item."""
     if not item.is_open:
-        return _already_closed(turn, item)
+        return already_closed(turn, item)
     return refuse(turn, request, item)
 
 
-def _already_closed(turn: Turn, item: Item) -> Answer:
+def already_closed(turn: Turn, item: Item) -> Answer:
     how = closing(voice_of(turn.runtime), item)
     return tell(turn.runtime, "closed", item, how=how)

@@ -5,7 +5,9 @@ from dataclasses import replace
 from hermes_proactive.app.learning.review import follow_item
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.app.replies.answers import MOST_ITEMS_SHOWN, tell
+from hermes_proactive.app.replies.items import set_muted
 from hermes_proactive.app.replies.mode import restore_pause
+from hermes_proactive.app.replies.priority import restore_priority
 from hermes_proactive.app.replies.timezone import set_zone
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.app.world.loops import refold
@@ -15,6 +17,9 @@ from hermes_proactive.model.verbs import Verb
 
 
 def undo(turn: Turn, request: Request) -> Answer:
+    """The owner may take back anybody's change, and the agent only its own."""
+    if request.actor != Actor.OWNER and turn.history.last_actor() == Actor.OWNER:
+        return tell(turn.runtime, "not_the_agents")
     changes = turn.history.take_last()
     if not changes:
         return tell(turn.runtime, "nothing")
@@ -25,7 +30,7 @@ def undo(turn: Turn, request: Request) -> Answer:
         item = _restore_item(turn, change, request.actor)
         if item:
             items.insert(0, item)
-    return tell(turn.runtime, "undo", *items[:MOST_ITEMS_SHOWN], verb=changes[-1].verb)
+    return tell(turn.runtime, "undo", *items[:MOST_ITEMS_SHOWN], verb=changes[0].verb)
 
 
 def _restore_setting(turn: Turn, change: Change) -> None:
@@ -35,9 +40,11 @@ def _restore_setting(turn: Turn, change: Change) -> None:
     elif change.verb == Verb.TIMEZONE:
         set_zone(turn, change.value)
     elif change.verb == Verb.MUTE:
-        person = turn.store.people.get(change.value)
-        if person:
-            turn.store.people.put(change.value, replace(person, muted=False))
+        set_muted(turn, change.value, muted=False)
+    elif change.verb == Special.UNMUTE:
+        set_muted(turn, change.value, muted=True)
+    elif change.verb == Verb.PRIORITY:
+        restore_priority(turn, change)
 
 
 def _restore_item(turn: Turn, change: Change, actor: Actor) -> Item | None:

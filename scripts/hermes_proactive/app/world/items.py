@@ -7,9 +7,9 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.model.items import Actor, Item, ItemState
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.steps import Step
-from hermes_proactive.rules.reminders.turns import at_current_turn
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations.lifecycle import merge
+from hermes_proactive.rules.turns import at_current_turn
 
 
 def record_found(

@@ -12,6 +12,7 @@ from hermes_proactive.app.world.mail import note_people
 from hermes_proactive.app.world.owner import owner_with_aliases
 from hermes_proactive.model.history import Habits
 from hermes_proactive.model.items import Item
+from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.loops import Loop
 from hermes_proactive.model.observations import Copy, StoredLetter
@@ -21,7 +22,7 @@ from hermes_proactive.rules.errands.senders import senders_with_errands
 from hermes_proactive.rules.loops.tracking import find_loops
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations import loops as rules
-from hermes_proactive.rules.situations.lifecycle import has_expired
+from hermes_proactive.rules.situations.lifecycle import has_expired, with_own_due
 
 # Of a longer thread, only the last letters are played, with those that its open items rest on.
 # So one more mail costs the same however long the thread is.
@@ -163,6 +164,8 @@ class _Folder:
     def _keep_open(
         self, loop: Loop, found: Item, stored: Item | None, items: Sequence[Item]
     ) -> None:
+        if stored is None and found.kind == Kind.PROMISE:
+            found = self._with_due_of_request(found, items)
         is_old_news = self._was_read_by_older_reader(loop, found.sources)
         if stored is not None:
             found = replace(found, key=stored.key)
@@ -179,6 +182,15 @@ class _Folder:
 
     def _last_read(self, sources: Sequence[str]) -> datetime:
         return min(self._now, *(self._last_reads.get(source, self._now) for source in sources))
+
+    def _with_due_of_request(self, promise: Item, items: Sequence[Item]) -> Item:
+        """A promise keeps the deadline that the owner gave the request which it replaces."""
+        for item in items:
+            if item.own_due and item.about[0] in promise.about:
+                request = self._store.items.get(item.id)
+                if request and request.step == Step.BECAME_PROMISE:
+                    return with_own_due(promise, item.own_due)
+        return promise
 
     def _was_read_by_older_reader(self, loop: Loop, sources: Sequence[str]) -> bool:
         for source in sources:

@@ -7,6 +7,7 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.world.calendar import events_after, refresh_calendar_items
 from hermes_proactive.app.world.clock import follow_clock
 from hermes_proactive.app.world.items import expire, turn_reminders
+from hermes_proactive.app.world.priority import note_priorities
 from hermes_proactive.app.world.sources import stale_sources, untried_sources
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Outcome
@@ -57,6 +58,7 @@ def update_items(store: Store, schedule: Schedule, now: datetime) -> Present:
         events = events_after(store, now)
         turn_reminders(store, schedule, now)
         items = store.items.open()
+        note_priorities(store, items, schedule.settings)
         people = people_in(store, items)
         if refresh_calendar_items(store, items, events, people, schedule, now):
             items = store.items.open()

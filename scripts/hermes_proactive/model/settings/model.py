@@ -134,6 +134,8 @@ class Digest(Section):
     """When the day's digest is decided."""
     items: Annotated[Count, Field(ge=1)] = 7
     """Items in a digest; everything due today is shown even beyond this."""
+    agenda: bool = False
+    """Open the digest with the day's events."""
 
 
 class Timing(Section):
@@ -147,6 +149,8 @@ class Timing(Section):
     """A last call that would fall in quiet hours comes this long before they begin."""
     reply_days: Days = 2
     """Working days before an undated request is raised."""
+    priority_minutes: Minutes = 120
+    """How long an undated request from a `priority` person may go unanswered before its nudge."""
     promise_days: Days = 3
     """Working days before an undated promise is raised."""
     waiting_days: Days = 3
@@ -238,6 +242,8 @@ class Settings(Section):
     """The days that count as working days."""
     holidays: HolidayPlace = ""
     """The country (`DE`) or region (`DE-BY`, `US-CA`) whose public holidays are days off."""
+    priority: Annotated[tuple[Email, ...], BeforeValidator(one_or_many)] = ()
+    """Addresses of people who should not wait: their requests are nudges even without a date."""
     nudges_per_day: Count = 4
     """Nudges a day; what is left goes to the next digest."""
     nudge_gap_minutes: Minutes = 30

@@ -24,7 +24,7 @@ def is_stranger(item: Item, person: Person | None) -> bool:
     """Whether a loop was raised by somebody whom the owner has never written to."""
     if not item.kind.traits.is_loop or item.by_owner:
         return False
-    return item.forged or person is None or not person.known
+    return item.forged or person is None or not (person.known or person.is_priority)
 
 
 def is_muted(item: Item, person: Person | None) -> bool:
@@ -38,6 +38,8 @@ def digest_only(item: Item, person: Person | None) -> Reason | None:
     """Why the item may not interrupt. A time that the owner chose overrides every reason."""
     if item.snooze and item.snooze.lane == Lane.NUDGE:
         return None
+    if item.own_due and item.due:
+        return None
     if is_stranger(item, person):
         return Reason.STRANGER
     if _is_usually_dropped(item, person):
@@ -50,7 +52,7 @@ def digest_only(item: Item, person: Person | None) -> Reason | None:
 def _is_usually_dropped(item: Item, person: Person | None) -> bool:
     if item.kind != Kind.REPLY_OWED or item.by_owner:
         return False
-    return person is not None and person.weight < LOW_TRUST
+    return person is not None and person.weight < LOW_TRUST and not person.is_priority
 
 
 def days_ahead(item: Item, schedule: Schedule, now: datetime) -> int | None:

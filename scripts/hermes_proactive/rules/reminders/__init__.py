@@ -1,1 +1,1 @@
-"""The owner's own reminders: how one is typed, and when a repeating one has its turns."""
+"""How a reminder that the owner typed is read."""

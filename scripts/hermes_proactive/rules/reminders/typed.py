@@ -12,9 +12,9 @@ from hermes_proactive.model.repeats import LAST_DAY, Repeat, Unit
 from hermes_proactive.rules.reading.dates import names_a_time
 from hermes_proactive.rules.reading.text import plain
 from hermes_proactive.rules.reminders.rule_words import RulePhrase, find_rule, signs
-from hermes_proactive.rules.reminders.turns import turn_after
 from hermes_proactive.rules.replies.vocabulary import any_of
 from hermes_proactive.rules.schedule import DAY, Schedule
+from hermes_proactive.rules.turns import turn_after
 from hermes_proactive.rules.typed_times import typed_when
 from hermes_proactive.rules.wording.neutral import one_line
 

@@ -10,7 +10,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from hermes_proactive.model.verbs import VERBS, Numbers, Text, Verb
-from hermes_proactive.rules.replies.vocabulary import any_of, simplified, verbs_by_word
+from hermes_proactive.rules.replies.guesses import bare_time, mistyped_verb
+from hermes_proactive.rules.replies.vocabulary import any_of, means_none, simplified, verbs_by_word
 
 LONGEST_REPLY = 12_000  # characters
 MOST_STEPS = 50  # a verb counts once for each of its numbers
@@ -22,16 +23,17 @@ _VERBS_BY_WORD = verbs_by_word()
 _VERB_WORDS = sorted(_VERBS_BY_WORD, key=len, reverse=True)  # "drop old" is tried before "drop"
 
 
-def _verb_pattern() -> str:
-    """Any word for a verb. The nth group stands for the nth of `_VERB_WORDS`."""
+def _verb_pattern(words: list[str]) -> str:
+    """Any of some words for a verb. The nth group stands for the nth word."""
     groups = []
-    for word in _VERB_WORDS:
+    for word in words:
         with_optional_spaces = " ?".join(map(re.escape, word.split()))
         groups.append(f"({with_optional_spaces})")
     return f"(?:{'|'.join(groups)})(?![a-z])"
 
 
-_VERB = _verb_pattern()
+_VERB = _verb_pattern(_VERB_WORDS)
+_ITEM_VERB = _verb_pattern([word for word in _VERB_WORDS if VERBS[_VERBS_BY_WORD[word]].takes_item])
 
 # "/nudge", "!nudge", "nudge", "/nudge@our_bot:" or nothing, but not "/nudges".
 _PREFIX = r"\s*(?P<prefix>(?P<sign>[/!])?nudge(?:@\w+)?(?![a-z_-]))?[ \t:]*"
@@ -44,6 +46,13 @@ _NUMBER = (
 _FIRST_NUMBER = rf"[ :]*{_NUMBER}"
 _FURTHER_NUMBER = rf"(?:[ ,&+]|{any_of('number_joins')})*{_NUMBER}"
 
+# The end of a range of numbers: "-3" in "1-3". Before a time, " to 3" would be that time.
+_RANGE_END = rf" ?[-–~] ?{_NUMBER}"
+_RANGE_END_IN_WORDS = rf" ?(?:[-–~]|{any_of('range_joins')}) ?{_NUMBER}"
+
+_ALL = rf"[ :]*{any_of('all_words')}(?![a-z])"
+_WORD = r" *(?P<word>[^\W\d]+)"
+
 # What shows that the digits before it begin a time: ":30", "th", " days".
 _REST_OF_TIME = rf"[:./-]\d|{any_of('time_endings')}| ?{any_of('time_units')}(?![a-z])"
 
@@ -51,7 +60,7 @@ _REST_OF_TIME = rf"[:./-]\d|{any_of('time_endings')}| ?{any_of('time_units')}(?!
 _MONTH_WITHOUT_DAY = rf" {any_of('month_beginnings')}[a-z]*\b(?! \d\d?(?![\d:hap]))"
 
 # What may trail a command: " thanks! 👍".
-_COURTESIES = rf"(?:[\s.,!?…👍✅🙏\ufe0f]|{any_of('courtesies')})*"
+_COURTESIES = rf"(?:[\s.,!?…👍✅🙏\ufe0f]|{any_of('courtesies')}|{any_of('pointers')})*"
 
 # An approval code, perhaps in the chat's markup: "KX4821", "`kx 4821`", or a slip such as "kx482".
 _SPACED_CODE = r"[a-z]{2}[ -]\d{4}"
@@ -60,7 +69,7 @@ _CODE = rf"[ :]*[`*]?(?!{any_of('not_a_code')} )(?P<code>{_SPACED_CODE}|{_CODE_O
 _WELL_FORMED_CODE = r"[A-Z]{2}\d{4}"
 
 # The gap before another command on the same line: ", and " in "done 4, and snooze 7".
-_BEFORE_NEXT_COMMAND = rf"[ ,;.]{{1,4}}{any_of('command_joins')}?(?={_VERB} ?#?\d)"
+_BEFORE_NEXT_COMMAND = rf"[ ,;.]{{1,4}}{any_of('command_joins')}?(?={_ITEM_VERB}(?: ?#?\d|{_ALL}))"
 
 # The mark between a number and free text: ":" in "draft 7: Thursday suits me".
 _BEFORE_WORDS = r"^[ ]?[:：,](?=\s)|^[:：]"
@@ -71,6 +80,7 @@ class NoVerb(StrEnum):
 
     NUMBERS_ONLY = ""  # the answer to "Which one?"
     TOO_LONG = "too_long"  # the whole reply is refused
+    UNKNOWN = "unknown"  # its text is the word that followed `/nudge`
 
 
 class Command(NamedTuple):
@@ -80,6 +90,8 @@ class Command(NamedTuple):
     numbers: tuple[int, ...] = ()
     text: str = ""
     explicit: bool = False  # it is meant for us, whatever its numbers
+    is_for_all: bool = False  # it means every item of the message that it answers
+    is_guess: bool = False  # its verb was mistyped, or left out before a time
 
 
 def parse(text: str) -> list[Command]:
@@ -93,7 +105,7 @@ def parse(text: str) -> list[Command]:
         reader = _CommandReader(rest, explicit=any(map(_had_prefix, commands)))
         command = reader.read()
         if command is None:
-            return []
+            return _bare_snooze(text)
         commands.append(command)
         rest = rest[reader.end :]
 
@@ -114,12 +126,22 @@ def may_be_ours(commands: list[Command], reserved: Container[int], *, in_context
     for command in commands:
         if command.explicit:
             return True
+        if command.is_guess and not in_context:
+            return False
         if command.verb != NoVerb.NUMBERS_ONLY and command.numbers:
             if any(number in reserved for number in command.numbers):
                 return True
         elif in_context:
             return True
     return False
+
+
+def _bare_snooze(text: str) -> list[Command]:
+    """A message that is only a time asks for a snooze."""
+    time = bare_time(simplified(text[:LONGEST_REPLY]).strip())
+    if time is None:
+        return []
+    return [Command(Verb.SNOOZE, text=time, is_guess=True)]
 
 
 def _had_prefix(command: Command) -> bool:
@@ -143,6 +165,7 @@ class _CommandReader:
         self.text = text
         self.line = simplified(text.partition("\n")[0])
         self.explicit = explicit
+        self.is_for_all = False
         self.position = 0
         self.end = len(self.line)  # where the next command may begin
 
@@ -159,7 +182,9 @@ class _CommandReader:
         """It may begin a sentence ("nudge Tom", "nudge on the invoice"), so all must fit."""
         is_help = self._is_followed_by(Verb.HELP)
         command = self._after_prefix()
-        if command is None or not isinstance(command.verb, Verb):
+        if command is None or command.verb is NoVerb.UNKNOWN:
+            return None
+        if not isinstance(command.verb, Verb):
             return command
         if command.verb is Verb.HELP and not is_help:
             return None
@@ -177,17 +202,24 @@ class _CommandReader:
 
     def _after_prefix(self) -> Command | None:
         numbers = self._take_numbers()  # they may come first: "7 done"
+        self.is_for_all = not numbers and bool(self._take(_ALL))
         verb = self._take_verb()
         if verb is None:
             return self._without_verb(numbers)
+        return self._with_verb(verb, numbers)
 
+    def _with_verb(self, verb: Verb, numbers: tuple[int, ...]) -> Command | None:
         rule = VERBS[verb]
+        if self.is_for_all and rule.numbers is not Numbers.ALL:
+            return self._not_understood()
         if not rule.takes_item:
             if numbers:
                 return self._not_understood()
             return self._without_item(verb)
 
-        if not numbers:
+        if rule.numbers is Numbers.ALL and not numbers and self._take(_ALL):
+            self.is_for_all = True
+        if not numbers and not self.is_for_all:
             numbers = self._take_numbers(
                 only_one=rule.numbers is Numbers.ONE,
                 before_time=rule.text is Text.TIME,
@@ -214,22 +246,36 @@ class _CommandReader:
         self, *, only_one: bool = False, before_time: bool = False
     ) -> tuple[int, ...]:
         """The items' numbers, each once. `before_time` leaves digits that begin a time."""
-        numbers = []
+        numbers: list[int] = []
         number_pattern = _FIRST_NUMBER
         time_pattern = _REST_OF_TIME
         while True:
             found = _compiled(number_pattern).match(self.line, self.position)
             if found is None:
                 break
-            if before_time and _compiled(time_pattern).match(self.line, found.end()):
+            last = found
+            if not only_one and not (before_time and numbers):
+                last = self._end_of_range(found, before_time=before_time)
+            if before_time and _compiled(time_pattern).match(self.line, last.end()):
                 break
-            numbers.append(int(found["digits"]))
-            self.position = found.end()
+            named = range(int(found["digits"]), int(last["digits"]) + 1)
+            numbers.extend(named[: MOST_STEPS + 1])
+            self.position = last.end()
             if only_one:
                 break
             number_pattern = _FURTHER_NUMBER
             time_pattern = f"{_REST_OF_TIME}|{_MONTH_WITHOUT_DAY}"
         return tuple(dict.fromkeys(numbers))
+
+    def _end_of_range(self, first: re.Match[str], *, before_time: bool) -> re.Match[str]:
+        """The last number of a range that begins with `first`, or else `first` itself."""
+        pattern = _RANGE_END_IN_WORDS
+        if before_time:
+            pattern = _RANGE_END
+        last = _compiled(pattern).match(self.line, first.end())
+        if last and int(last["digits"]) > int(first["digits"]):
+            return last
+        return first
 
     def _rest_of_line(self) -> str:
         return self.line[self.position :]
@@ -243,11 +289,30 @@ class _CommandReader:
     def _without_verb(self, numbers: tuple[int, ...]) -> Command | None:
         """Numbers alone, or `/nudge` alone."""
         if not re.fullmatch(r"[\s.!]*", self._rest_of_line()):
-            return self._not_understood()
+            return self._with_unknown_word(numbers)
         if numbers:
             return Command(NoVerb.NUMBERS_ONLY, numbers, explicit=self.explicit)
         if self.explicit:
             return Command(Verb.LIST, explicit=True)
+        if self.is_for_all:
+            return Command(NoVerb.NUMBERS_ONLY, is_for_all=True)
+        return None
+
+    def _with_unknown_word(self, numbers: tuple[int, ...]) -> Command | None:
+        """Beside a number, a word that misses a verb by one letter is that verb."""
+        found = self._take(_WORD)
+        if found is None:
+            return self._not_understood()
+        has_number = numbers or _compiled(_FIRST_NUMBER).match(self.line, self.position)
+        verb = None
+        if has_number:
+            verb = mistyped_verb(found["word"])
+        if verb:
+            command = self._with_verb(verb, numbers)
+            if command and command.numbers:
+                return command._replace(is_guess=True)
+        if self.explicit:
+            return Command(NoVerb.UNKNOWN, text=found["word"], explicit=True)
         return None
 
     def _without_item(self, verb: Verb) -> Command | None:
@@ -288,8 +353,10 @@ class _CommandReader:
             self.end = gap.end()
 
         if _compiled(_COURTESIES).fullmatch(rest):
-            return Command(verb, numbers, explicit=self.explicit)
+            return Command(verb, numbers, "", self.explicit, self.is_for_all)
         expected = VERBS[verb].text
-        if expected is Text.TIME or (expected is Text.EVENT and numbers):
-            return Command(verb, numbers, rest.strip(" ,:.!"), self.explicit)
+        names_event = expected is Text.EVENT and numbers
+        reverses = expected is Text.NONE_WORD and means_none(rest)
+        if expected is Text.TIME or names_event or reverses:
+            return Command(verb, numbers, rest.strip(" ,:.!"), self.explicit, self.is_for_all)
         return self._not_understood()

@@ -1,5 +1,7 @@
 """The words of a reply in every language, from each one's `words/replies.toml`."""
 
+import re
+
 from hermes_proactive.model.languages import language_codes, pattern_for_any, words
 from hermes_proactive.model.verbs import Verb
 
@@ -44,3 +46,8 @@ def verbs_by_word() -> dict[str, Verb]:
             for word in synonyms:
                 verbs[simplified(word)] = Verb(name)
     return verbs
+
+
+def means_none(text: str) -> bool:
+    """Whether a text is the "none" of "due 7 none"."""
+    return bool(re.fullmatch(f"(?i){any_of('none_words')}", simplified(text).strip(" .!")))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date, datetime
 
+from hermes_proactive.model.due import OwnDue
 from hermes_proactive.model.items import Actor, Item, ItemState
 from hermes_proactive.model.kinds import Expiry
 from hermes_proactive.model.steps import Step
@@ -39,7 +40,10 @@ def _expiry_unsnoozed(item: Item, schedule: Schedule) -> datetime | None:
 def _silent_since(loop: Item, schedule: Schedule) -> date:
     """The day from which a loop's time runs. A chaser after the deadline starts it again."""
     if loop.due is None:
-        return schedule.day(loop.last_at or loop.opened_at)
+        last_news = loop.last_at or loop.opened_at
+        if loop.own_due:
+            last_news = max(last_news, loop.own_due.set_at)
+        return schedule.day(last_news)
     raised_on = schedule.day(loop.raised_at or loop.opened_at)
     return max(schedule.due_day(loop.due), raised_on)
 
@@ -53,6 +57,8 @@ def merge(stored: Item | None, found: Item, now: datetime) -> Item | None:
     """
     if stored is None:
         return found
+    if stored.own_due:
+        found = with_own_due(found, stored.own_due)
     merged = _with_history(found, stored, now)
     if stored.is_open:
         merged = replace(merged, state=stored.state, snooze=stored.snooze)
@@ -69,6 +75,25 @@ def merge(stored: Item | None, found: Item, now: datetime) -> Item | None:
     if _went_out_of_sight(stored):
         return merged
     return None
+
+
+def with_own_due(item: Item, own: OwnDue) -> Item:
+    """An item as its mail shows it, with the owner's deadline unless later mail names another.
+
+    By giving it a deadline the owner has also said that it is real, and still to be done.
+    """
+    is_later_mail = item.raised_at is not None and item.raised_at > own.set_at
+    names_a_deadline = item.due != own.in_mail or item.step == Step.RESCHEDULED
+    if is_later_mail and item.due and names_a_deadline:
+        return item
+    return replace(
+        item,
+        due=own.due,
+        own_due=replace(own, in_mail=item.due),
+        confidence=1.0,
+        backlog=False,
+        expires_at=None,
+    )
 
 
 def _with_history(found: Item, stored: Item, now: datetime) -> Item:

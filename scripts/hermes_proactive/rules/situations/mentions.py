@@ -15,9 +15,9 @@ from hermes_proactive.model.outbox import Lane, Mark
 from hermes_proactive.model.people import Person
 from hermes_proactive.model.steps import Step
 from hermes_proactive.model.values import frozen
-from hermes_proactive.rules.reminders.turns import turn_after
 from hermes_proactive.rules.schedule import DAY, Schedule, minutes
-from hermes_proactive.rules.situations.confidence import is_doubtful
+from hermes_proactive.rules.situations.confidence import is_doubtful, is_priority_request
+from hermes_proactive.rules.turns import turn_after
 
 ONCE = "once"
 UNSURE = "unsure"
@@ -161,7 +161,20 @@ def _owed_some_day(case: _Case) -> Iterator[Mention]:
     day = schedule.working_days_from(opened, wait)
     if case.item.expires_at:  # a question about a moment is said while it can still be answered
         day = min(day, schedule.day(case.item.expires_at - minutes(1)))
-    return _in_two_digests(case, "open", day)
+    yield from _in_two_digests(case, "open", day)
+    if is_priority_request(case.item, case.person):
+        yield from _unanswered_priority(case)
+
+
+def _unanswered_priority(case: _Case) -> Iterator[Mention]:
+    """A nudge each time they ask, unless the owner has answered them or heard of it since."""
+    item = case.item
+    asked = item.raised_at or item.opened_at
+    was_heard = any(at >= asked for at in case.said.values())
+    if was_heard or item.own_due or item.step == Step.ACKNOWLEDGED:
+        return
+    ready = asked + minutes(case.schedule.settings.timing.priority_minutes)
+    yield Mention(_named("priority", asked), Lane.NUDGE, ready)
 
 
 def _owed_by(case: _Case, due: Due) -> Iterator[Mention]:

@@ -51,15 +51,17 @@ def pieces(lines: Iterable[str]) -> tuple[str, ...]:
     return tuple(parts)
 
 
-def word_message(voice: Voice, message: Message, listed: Sequence[Listed]) -> Composed:
-    """The text of a message of the outbox, given its items."""
+def word_message(
+    voice: Voice, message: Message, listed: Sequence[Listed], agenda: Sequence[str] = ()
+) -> Composed:
+    """The text of a message of the outbox, given its items. `agenda` are lines to open a list."""
     if message.lane in (Lane.NOTICE, Lane.COMPANION):
         paragraphs = [_Line(item.id, summary(voice, item.shown)) for item in listed]
         return _longest_that_fits(paragraphs, lambda texts: disarm("\n\n".join(texts)))
     is_about_one_thing = len(listed) == 1 and not _is_meeting(listed[0])
     if is_about_one_thing and message.lane != Lane.DIGEST:
         return Composed(shorten(_word_one(voice, listed[0].shown), ONE_PIECE))
-    return _word_list(voice, message, listed)
+    return _word_list(voice, message, listed, agenda)
 
 
 def _word_one(voice: Voice, item: Shown) -> str:
@@ -69,12 +71,14 @@ def _word_one(voice: Voice, item: Shown) -> str:
     return voice.say(phrase, item=item, summary=summary(voice, item))
 
 
-def _word_list(voice: Voice, message: Message, listed: Sequence[Listed]) -> Composed:
+def _word_list(
+    voice: Voice, message: Message, listed: Sequence[Listed], agenda: Sequence[str]
+) -> Composed:
     phrase = "messages.several"
     if message.lane == Lane.DIGEST:
         phrase = "messages.digest"
     lines = _lines(voice, listed)
-    if sum(len(each.text) + 1 for each in lines) > ROOM_FOR_LINES:
+    if sum(len(each.text) + 1 for each in lines) > ROOM_FOR_LINES - sum(map(len, agenda)):
         lines = _lines(voice, [_abridged(item) for item in listed])
     kinds = sorted({item.shown.kind for item in listed})
 
@@ -83,7 +87,7 @@ def _word_list(voice: Voice, message: Message, listed: Sequence[Listed]) -> Comp
         return voice.say(
             phrase,
             today=voice.date_of(voice.now),
-            lines=texts,
+            lines=[*agenda, *texts],
             more=len(message.more) + left_out,
             kinds=kinds,
         )

@@ -14,11 +14,21 @@ def _pause(phrase: Phrase) -> str:
 
 
 def _undo(phrase: Phrase) -> str:
-    if phrase["verb"] == Verb.PAUSE:
-        return phrase.variant("pause")
-    if phrase["verb"] == Verb.TIMEZONE:
-        return phrase.variant("timezone")
+    if phrase["verb"] in (Verb.PAUSE, Verb.TIMEZONE, Verb.PRIORITY):
+        return phrase.variant(phrase["verb"])
     return phrase.variant("items")
+
+
+def _due(phrase: Phrase) -> str:
+    if phrase["due"]:
+        return phrase.variant("set")
+    return phrase.variant("none")
+
+
+def _priority(phrase: Phrase) -> str:
+    if phrase["wanted"]:
+        return phrase.variant("on")
+    return phrase.variant("off")
 
 
 def _section(phrase: Phrase) -> str:
@@ -44,6 +54,8 @@ def _welcome(phrase: Phrase) -> str:
 CHOICES: Choices = {
     "chat.pause": _pause,
     "chat.undo": _undo,
+    "chat.due": _due,
+    "chat.priority": _priority,
     "chat.section": _section,
     "companion.sleep": _sleep,
     "setup.welcome": _welcome,
