@@ -138,7 +138,7 @@ def outlook(address: str | None, write: bool | None, smtp_host: str | None, **op
 
 def _account(settings: Settings, typed: str | None, kind: type[Mailbox]) -> str:
     """The address that was typed, else one asked for. One that is linked is offered first."""
-    linked = [entry.account for entry in settings.sources if isinstance(entry, kind)]
+    linked: list[str] = [entry.account for entry in settings.sources if isinstance(entry, kind)]
     address = typed or click.prompt("Mail address", default=[*linked, *settings.me][0])
     return parse_settings({"me": address, "timezone": "UTC"}, "The address").me[0]
 
@@ -360,7 +360,7 @@ def _explain_grant(entry: Mailbox, *, sends: bool) -> None:
         echo(f"Replies that you approve are sent through {entry.smtp_host}.")
     else:
         echo("Replies that you approve are saved in Drafts.")
-        echo("To send them: hermes-proactive config set actions.send true")
+        echo("To send them: hermes-proactive config actions.send true")
     echo(
         "This one login can read and write alike. --write is a rule that hermes-proactive keeps, "
         "not a limit that your provider enforces."

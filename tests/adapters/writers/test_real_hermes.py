@@ -1,5 +1,6 @@
 """From a mail in Dovecot, through a real gateway and Telegram's adapter, to one reply."""
 
+import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -31,8 +32,9 @@ def test_a_request_is_answered_from_the_chat_and_its_loop_closes(dovecot, smtp, 
         who = ["--me", ME, "--timezone", zone.key, "--channel", "telegram", "--owner", str(OWNER)]
         hermes.proactive("setup", "--yes", *who, "--active", "--hermes", hermes.executable)
         (hermes.home / "cron" / "jobs.json").unlink()  # the test says when a job runs
-        hermes.proactive(*account.arguments(), *account.write_options(), text=PASSWORD)
-        hermes.proactive("config", "set", "actions.send", "true")
+        done = hermes.proactive(*account.arguments(), *account.write_options(), text=PASSWORD)
+        advice = re.search("To send them: hermes-proactive (.*)", done.stdout)
+        hermes.proactive(*advice[1].split())
         hermes.start_gateway()
         hermes.call(hermes.python, hermes.home / "scripts" / "proactive-sync.py")
         wait_for(lambda: any("Priya" in message.text for message in hermes.server.messages))

@@ -1,6 +1,7 @@
 """Which write a nudge may suggest for an item: only one that its account can make."""
 
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.model.events import Event
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.verbs import Verb
@@ -19,7 +20,7 @@ def offered_verb(store: Store, grants: Grants, item: Item) -> str:
 
 def _verb_for_clash(store: Store, grants: Grants, item: Item) -> str:
     """The owner's own event can be moved, and somebody else's declined."""
-    writable = []
+    writable: list[Event] = []
     for uid, occurrence in item.occurrences:
         copies = store.events.copies(uid, occurrence)
         writable.extend(copy.event for copy in copies if copy.source in grants)
