@@ -41,12 +41,12 @@ _LINK = lazy(r"(?:https?://|www\.)\S+")
 @cache
 def cue(name: str) -> re.Pattern[str]:
     """Finds any entry of a word list in plain text. In Latin letters, only as whole words."""
-    return re.compile(f"(?<![a-z](?=[a-z])){any_word(_WORDS, name)}(?!(?<=[a-z])[a-z])")
+    return re.compile(f"(?m)(?<![a-z](?=[a-z])){any_word(_WORDS, name)}(?!(?<=[a-z])[a-z])")
 
 
 class _Sentence:
     def __init__(self, raw: str, language: str, setting: Setting) -> None:
-        self.raw = " ".join(raw.split())
+        self.raw = raw
         self.text = plain(self.raw)
         self._language = language
         self._setting = setting
@@ -81,7 +81,8 @@ class Circular:
 
     def __init__(self, subject: str, body: str, setting: Setting) -> None:
         self._raw = _LINK.sub(" ", f"{subject}\n\n{body[: 4 * _MAX_TEXT]}")[:_MAX_TEXT]
-        self._text = " ".join(plain(self._raw).split())
+        self._pieces = [" ".join(piece.split()) for piece in _BREAK.split(self._raw)]
+        self._text = "\n".join(map(plain, self._pieces))
         self._subject = plain(subject)
         self.setting = setting
 
@@ -91,13 +92,15 @@ class Circular:
     @cached_property
     def _sentences(self) -> list[_Sentence]:
         language = detect(self._text, self.setting.owner.language).code
-        pieces = _BREAK.split(self._raw)
-        return [_Sentence(piece, language, self.setting) for piece in pieces if piece.strip()]
+        return [_Sentence(piece, language, self.setting) for piece in self._pieces]
 
     @cached_property
     def matters(self) -> list[Matter]:
         """Those that it speaks of at all, dated or not."""
-        return [matter for matter in _ASKED_OF_OWNER if self.has(matter)]
+        found = [matter for matter in _ASKED_OF_OWNER if self.has(matter)]
+        if Matter.CONFIRM in found and not (self.has("booking") or self.has("group_greeting")):
+            found.remove(Matter.CONFIRM)  # it is an invitation to something not yet wanted
+        return found
 
     def errand(self) -> Errand | None:
         """The first thing that it wants done by a date. The text goes before the subject."""
@@ -144,28 +147,31 @@ class Circular:
             return False
         if matter == Matter.RENEWS:  # a yearly charge is worth a thought, whoever collects it
             return self.has("monthly") or self.has("direct_debit")
-        if matter in _COSTING and (self.has("collected") or self.has("nothing_owed")):
+        is_collected = self._states("collected", unless="proposed")
+        if matter in _COSTING and (is_collected or self.has("nothing_owed")):
             return True
         return self._states("nothing_to_do")
 
-    def _states(self, name: str) -> bool:
+    def _states(self, name: str, unless: str = "not_yet") -> bool:
         """Whether a cue is said outright, and not as in "If you have paid, do nothing"."""
         if not self.has(name):
             return False
-        return any(one.has(name) and not one.has("not_yet") for one in self._sentences)
+        return any(one.has(name) and not one.has(unless) for one in self._sentences)
 
     def _due(self, index: int, matter: Matter) -> Due | None:
         own = self._sentences[index]
         if own.deadline():
             return own.deadline()
-        if matter in _DATED_BY_THEMSELVES and own.dates:
-            return own.first_date()
+        if matter in _DATED_BY_THEMSELVES and not own.dates and self._sentences[0].has("ends"):
+            own = self._sentences[0]  # the subject: "Your domain expires in 7 days"
 
         around = self._around(index)
         for sentence in around:
             is_about_it = sentence.has("due") or sentence.has("act") or sentence.has(matter)
             if is_about_it and sentence.deadline() and not sentence.has("sale"):
                 return sentence.deadline()
+        if matter in _DATED_BY_THEMSELVES:
+            return own.first_date()
         if matter in _DATED_BY_EVENT and self.has("booking"):
             return next((one.first_date() for one in (own, *around) if one.dates), None)
         return None
