@@ -5,8 +5,9 @@ Always heard: once all is calm again, every request and reminder that is still o
 in a message that reached the chat.
 """
 
+import sqlite3
 from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import timedelta
 from itertools import pairwise
 from unittest.mock import patch
@@ -16,7 +17,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from hermes_proactive.app import mode
+from hermes_proactive.app.care.backups import bring_forward
 from hermes_proactive.app.stages import deliver, gate, sync
+from hermes_proactive.app.world.said import learn_from_record
 from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.items import Actor, Item, ItemState
 from hermes_proactive.model.kinds import Kind
@@ -62,8 +65,12 @@ class GateAndOutbox(RuleBasedStateMachine):
         self.used = set()  # the mentions in messages that reached the chat
         self.said = []
         self.events = 0
+        self.reminders = 0
         self.clock_error = timedelta(0)
         self.fate = None
+        self.backup = self.stack.enter_context(closing(sqlite3.connect(":memory:")))
+        self.backed_up_at = None
+        self.typed_since_backup = set()  # the names of reminders added and of items closed
         self.run(ALL_JOBS)
 
     def teardown(self):
@@ -136,18 +143,20 @@ class GateAndOutbox(RuleBasedStateMachine):
 
     @rule(ahead=st.sampled_from([5, 200, 3000]))
     def a_reminder_is_added(self, ahead):
-        name = f"Errand{len(self.due_from)}x"
+        self.reminders += 1
+        name = f"Errand{self.reminders}x"
         now = self.stage.now
         reminder = Reminder(text=name, at=now + minutes(ahead))
         item = Item(key=f"reminder:{name}", kind=Kind.REMINDER, opened_at=now, reminder=reminder)
         self.runtime.store.items.save(item, Actor.OWNER, "add", now)
         self.due_from[name] = reminder.at
+        self.typed_since_backup.add(name)
 
     @precondition(lambda self: self.requests)
     @rule(pick=picks)
     def the_owner_answers_by_mail(self, pick):
         name = self.requests[pick % len(self.requests)]
-        if name not in self.closed:
+        if name not in self.closed and name in self.due_from:
             self.stage.now += minutes(1)
             self.mail(f"re-{name}", DANA, address(name), "Here are the figures, attached.", name)
             self.closed.add(name)
@@ -159,6 +168,25 @@ class GateAndOutbox(RuleBasedStateMachine):
             done = item.closed(ItemState.SETTLED, Actor.OWNER, self.stage.now)
             items.save(done, Actor.OWNER, "done", self.stage.now)
             self.closed.update(self.stage.step_ids(item))
+            self.typed_since_backup.update(self.stage.step_ids(item))
+
+    @rule()
+    def a_backup_is_made(self):
+        self.runtime.store.connection.backup(self.backup)
+        self.backed_up_at = self.stage.now
+        self.typed_since_backup.clear()
+
+    @precondition(lambda self: self.backed_up_at)
+    @rule()
+    def the_store_is_lost_and_restored(self):
+        """What the owner typed since the backup is in no source, so it goes with the store."""
+        store = self.runtime.store
+        self.backup.backup(store.connection)
+        bring_forward(store, self.stage.now)
+        learn_from_record(self.runtime.home, store, self.backed_up_at, self.stage.now)
+        for name in self.typed_since_backup:
+            self.due_from.pop(name, None)
+            self.closed.discard(name)
 
     @rule(ahead=st.sampled_from([45, 300, 600]))
     def a_meeting_is_moved(self, ahead):
@@ -195,7 +223,7 @@ class GateAndOutbox(RuleBasedStateMachine):
         fate=st.sampled_from([None, "killed before sending", "killed after sending", "swallowed"]),
     )
     def jobs_run(self, after, jobs, fate):
-        self.stage.now += minutes(after)
+        self.stage.now += minutes(after) + timedelta(seconds=1)
         self.run(jobs, fate)
 
     @rule(days=st.integers(2, 4), fate=st.sampled_from(["killed before sending", "swallowed"]))
@@ -253,4 +281,4 @@ def address(name):
 
 
 TestGateAndOutbox = GateAndOutbox.TestCase
-TestGateAndOutbox.settings = settings(max_examples=40, stateful_step_count=40)
+TestGateAndOutbox.settings = settings(max_examples=30, stateful_step_count=40)

@@ -7,6 +7,7 @@ from datetime import datetime
 from hermes_proactive.app.presence.attention import attention
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices
+from hermes_proactive.app.world.clock import follow_clock
 from hermes_proactive.app.world.said import mark_as_said
 from hermes_proactive.app.world.sources import untried_sources
 from hermes_proactive.app.world.view import gate_view, update_items
@@ -35,6 +36,7 @@ def make_plan(runtime: Runtime, now: datetime, *, queued: bool) -> Plan:
     """Update the items and ask the gate. With `queued` off, as if the outbox were empty."""
     store = runtime.store
     schedule = runtime.schedule
+    follow_clock(runtime, now)
     present = update_items(store, schedule, now)
     mark_as_said(store, present.items, schedule, now)
     at_desk = attention(store, runtime.settings, now)

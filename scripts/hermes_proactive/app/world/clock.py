@@ -5,12 +5,14 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.app.world import said
 from hermes_proactive.app.world.items import settle
 from hermes_proactive.model.clock import Leap, StepBack
 from hermes_proactive.model.items import Actor, Item, ItemState, Revision
 from hermes_proactive.model.kinds import COMPANION_KINDS, Kind
 from hermes_proactive.model.log import log
-from hermes_proactive.model.outbox import Outcome, Posting
+from hermes_proactive.model.outbox import Message, Outcome, Posting
 from hermes_proactive.model.steps import Step
 from hermes_proactive.rules import clock
 from hermes_proactive.rules.schedule import DAY, Schedule
@@ -20,8 +22,9 @@ LOOKED_AT_ANEW = 30 * DAY  # of mail, whose loops may have seemed too old to kee
 _MADE_BY_THE_CLOCK = (Kind.WEEK, *COMPANION_KINDS)
 
 
-def follow_clock(store: Store, schedule: Schedule, now: datetime) -> None:
+def follow_clock(runtime: Runtime, now: datetime) -> None:
     """Note the time, and act on what it shows about the clock. Call it inside a transaction."""
+    store = runtime.store
     before = store.clock_log.get()
     if before is None:
         store.clock_log.put("", clock.first_log(now))
@@ -31,14 +34,14 @@ def follow_clock(store: Store, schedule: Schedule, now: datetime) -> None:
     leap = clock.leap_returned_to(before, now)
     if leap and _may_be_right(store, leap, now):
         log.warning("the clock has come back by %s", before.last - now)
-        _rewind_world(store, schedule, now)
+        _rewind_world(store, runtime.schedule, now)
         is_certain = after.step_back is None
-        messages = _rewind_messages(store, schedule, now, before.last - now, is_certain=is_certain)
+        messages = _rewind_messages(runtime, now, before.last - now, is_certain=is_certain)
         if after.step_back:
             after = replace(after, step_back=replace(after.step_back, messages=messages))
     cancelled = clock.step_back_cancelled(before, now)
     if cancelled:
-        _count_again(store, cancelled)
+        _count_again(runtime, cancelled)
 
     if after != before:
         store.clock_log.put("", after)
@@ -115,36 +118,38 @@ def _rewind_first_syncs(store: Store, now: datetime) -> None:
 
 
 def _rewind_messages(
-    store: Store, schedule: Schedule, now: datetime, by: timedelta, *, is_certain: bool
+    runtime: Runtime, now: datetime, by: timedelta, *, is_certain: bool
 ) -> tuple[int, ...]:
     """Give each message its true time, and give back its budget and what it said too early.
 
     Returns the ids of those that may have reached the owner.
     """
-    outbox = store.outbox
+    store = runtime.store
+    schedule = runtime.schedule
     gone_out = []
-    for posting in outbox.since(now + clock.PRECISION):
+    for posting in store.outbox.since(now + clock.PRECISION):
         if posting.mistimed:  # it has its true time already
             continue
         if posting.state == Outcome.QUEUED:
-            outbox.advance(replace(posting, at=now), Outcome.WITHDRAWN)
+            store.outbox.advance(replace(posting, at=now), Outcome.WITHDRAWN)
             continue
         redated = replace(posting, at=min(posting.at - by, now), mistimed=True)
-        outbox.unmark(redated)
-        if posting.state in (Outcome.CLAIMED, Outcome.SENT, Outcome.UNKNOWN):
+        store.outbox.unmark(redated)
+        if posting.state in said.GONE_OUT:
             wrong_day = is_certain and schedule.day(posting.at) != schedule.day(now)
-            _keep_what_was_due(store, redated, schedule, now, wrong_day=wrong_day)
+            message = _part_that_was_due(store, posting.message, schedule, now, wrong_day=wrong_day)
+            _count_as_said(runtime, replace(redated, message=message), in_place_of=posting)
             gone_out.append(posting.id)
     return tuple(gone_out)
 
 
-def _keep_what_was_due(
-    store: Store, posting: Posting, schedule: Schedule, now: datetime, *, wrong_day: bool
-) -> None:
+def _part_that_was_due(
+    store: Store, message: Message, schedule: Schedule, now: datetime, *, wrong_day: bool
+) -> Message:
     """What is due by now stays said, unless it is about a coming time and misled with "today"."""
     marks = store.outbox.marks()
     entries = []
-    for entry in posting.message.entries:
+    for entry in message.entries:
         item = store.items.get(entry.item)
         if item is None:
             continue
@@ -153,15 +158,22 @@ def _keep_what_was_due(
             left = [mention for mention in left if mention.until is None]
         due = {mention.name for mention in left if mention.ready <= now}
         entries.append(replace(entry, beats=tuple(due.intersection(entry.beats))))
-    message = replace(posting.message, entries=tuple(entries))
-    store.outbox.mark_again(replace(posting, message=message))
+    return replace(message, entries=tuple(entries), counted=False)
 
 
-def _count_again(store: Store, step_back: StepBack) -> None:
+def _count_again(runtime: Runtime, step_back: StepBack) -> None:
     """The messages that were given back had the right time after all."""
+    outbox = runtime.store.outbox
     for message_id in step_back.messages:
-        posting = store.outbox.get(message_id)
+        posting = outbox.get(message_id)
         if posting:
             as_it_was = replace(posting, at=posting.at + step_back.length, mistimed=False)
-            store.outbox.unmark(as_it_was)
-            store.outbox.mark_again(as_it_was)
+            outbox.unmark(as_it_was)
+            _count_as_said(runtime, as_it_was, in_place_of=posting)
+
+
+def _count_as_said(runtime: Runtime, posting: Posting, *, in_place_of: Posting) -> None:
+    """Mark a message's mentions, and correct the record that a restore would go by."""
+    runtime.store.outbox.mark_again(posting)
+    said.note(runtime.home, runtime.store, in_place_of, Outcome.WITHDRAWN)
+    said.note(runtime.home, runtime.store, posting, posting.state)

@@ -5,7 +5,6 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.world.calendar import events_after, refresh_calendar_items
-from hermes_proactive.app.world.clock import follow_clock
 from hermes_proactive.app.world.items import expire, turn_reminders
 from hermes_proactive.app.world.priority import note_priorities
 from hermes_proactive.app.world.sources import stale_sources, untried_sources
@@ -54,7 +53,6 @@ def _run_out(
 def update_items(store: Store, schedule: Schedule, now: datetime) -> Present:
     """Store what time and the calendar have done to the items since the last look."""
     with store.transaction():
-        follow_clock(store, schedule, now)
         events = events_after(store, now)
         turn_reminders(store, schedule, now)
         items = store.items.open()
