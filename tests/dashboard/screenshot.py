@@ -18,7 +18,7 @@ from tests.dashboard.chromium import chromium
 END = "2027-03-04T15:20"
 AFTERNOON = [
     {"at": "2027-03-04T15:00", "presence": {"app": "Figma", "idle": False}},
-    {"at": "2027-03-04T15:12", "say": "draft 3 Any news on the order number?"},
+    {"at": "2027-03-04T15:12", "say": "draft {invoice} Any news on the order number?"},
 ]
 
 

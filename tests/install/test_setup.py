@@ -226,6 +226,7 @@ def test_the_conversation_mends_wrong_answers_and_resumes(home, knows, tmp_path)
         True,
         1,
     )
+    assert settings.holidays == "FR"  # proposed from the time zone, and never asked
     assert len(sent(home)) == 1 and "répondez" in json.loads(sent(home)[0])
 
 

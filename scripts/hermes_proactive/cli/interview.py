@@ -15,6 +15,7 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.care.keys import recovery_key
 from hermes_proactive.install.setup import NEEDED_AT_FIRST, Answers, check_channel, settings_with
 from hermes_proactive.model.errors import Problem
+from hermes_proactive.model.holidays import country_of_zone
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.languages import ENGLISH, language_codes
 from hermes_proactive.model.platforms import CONSOLE
@@ -30,10 +31,12 @@ QUESTIONS = {
     "language": f"Language ({', '.join(language_codes())})",
     "quiet_hours": "Quiet hours",
     "model_wording": "Let your model word the nudges (it sees them, and each costs a small call)",
+    "holidays": "Public holidays (a country such as DE, a region such as US-CA, or none)",
 }
 RECOVERY_QUESTION = "Show a recovery key? It opens the store if the key is lost"
 CONFIRMATION = "Press Enter if that is right, or type the numbers to change"
 _CHANNEL_PROBLEMS = ("no_hermes", "only_groups", "group_chat")
+_NO_HOLIDAYS = "none"
 _YES = ("y", "yes")
 _YES_OR_NO = {True: "yes", False: "no"}
 
@@ -47,6 +50,7 @@ def ask_basics(home: Home, given: Answers, hermes: Hermes | None, found: Survey 
     form = _first_form(home, given, found)
     _ask(form, [name for name in NEEDED_AT_FIRST if not form[name]], found)
 
+    holidays_follow_zone = not form["holidays"]
     while True:
         answers = _read_form(form, given)
         try:
@@ -64,9 +68,13 @@ def ask_basics(home: Home, given: Answers, hermes: Hermes | None, found: Survey 
             continue
 
         form["timezone"] = settings.timezone
+        if holidays_follow_zone:
+            form["holidays"] = country_of_zone(settings.timezone) or _NO_HOLIDAYS
         to_change = _ask_what_to_change(form)
         if not to_change:
-            return answers
+            return _read_form(form, given)
+        if "holidays" in to_change:
+            holidays_follow_zone = False
         _ask(form, to_change, found)
 
 
@@ -93,6 +101,7 @@ def _saved_form(home: Home) -> Form:
         "timezone": saved["timezone"],
         "language": saved["language"],
         "quiet_hours": "{start}-{end}".format_map(saved["quiet_hours"]),
+        "holidays": saved["holidays"] or _NO_HOLIDAYS,
         "model_wording": _YES_OR_NO[saved["wording"]["model"]],
     }
 
@@ -120,6 +129,9 @@ def _machines_zone() -> str:
 
 
 def _read_form(form: Form, given: Answers) -> Answers:
+    holidays = form["holidays"]
+    if holidays.lower() == _NO_HOLIDAYS:
+        holidays = ""
     return replace(
         given,
         me=form["me"].replace(",", " ").split(),
@@ -128,6 +140,7 @@ def _read_form(form: Form, given: Answers) -> Answers:
         timezone=form["timezone"],
         language=form["language"],
         quiet_hours=form["quiet_hours"],
+        holidays=holidays,
         model_wording=form["model_wording"].lower() in _YES,
     )
 

@@ -43,6 +43,7 @@ class Answers:
     calendar: Sequence[str] = ()
     owner: str | None = None
     quiet_hours: str | None = None
+    holidays: str | None = None  # a place; the empty text turns them off
     model_wording: bool | None = None
 
 
@@ -81,6 +82,8 @@ def settings_with(answers: Answers, home: Home) -> Settings:
     if answers.quiet_hours:
         start, _, end = _UNTIL.sub("-", answers.quiet_hours).partition("-")
         data["quiet_hours"] = {"start": start, "end": end}
+    if answers.holidays is not None:
+        data["holidays"] = answers.holidays
     if answers.model_wording is not None:
         data.setdefault("wording", {})["model"] = answers.model_wording
 

@@ -117,7 +117,7 @@ def test_tune_shows_other_settings_and_changes_nothing(profile):
     profile.run("sync")
     before, config = everything(profile), profile.home.config.read_bytes()
     output = run_cli("tune", "nudges_per_day=0", "--days", 4).output
-    assert "┃ · Due today: a request from Priya (Plan)" in output
+    assert "┃ · Due today, a request from Priya" in output
     assert "done" not in output
     assert "nudges: 0, urgent: 0.\nWith today's settings" in output
     assert output.endswith("nudges: 1, urgent: 0.\n")

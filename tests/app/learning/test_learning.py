@@ -211,16 +211,15 @@ WEEKEND = [step("04 15:00", machine="asleep"), step("08 08:30", machine="awake")
     [
         (
             [],
-            "promises kept 0, slipped 1; still open with Priya; "
-            "I wrote 2 times, and you acted on none",
+            "Last week: promises that ran late 1; still open with Priya\n",
         ),
         (
             [step("04 14:10", say="done {m1}")],
-            "promises kept 1, slipped 0; I wrote 2 times, and you acted on 2",
+            "promises kept 1; you acted on 2 of my messages",
         ),
         (
             [mail("04 16:00", "m2", DANA, PRIYA, "Here is the quote.", reply_to="m1")],
-            "promises kept 1, slipped 0",
+            "promises kept 1",
         ),
     ],
 )

@@ -7,7 +7,7 @@ from hermes_proactive.replay.play import staged
 from tests.support.week import PROMISE, scenario, step
 
 QUOTE = "“I'll send you the revised quote by Thursday.”"
-GOOD = f"Priya expects this by 17:00 today: {QUOTE}"
+GOOD = f"Priya expects this today: {QUOTE}"
 
 
 class Model:
@@ -43,7 +43,7 @@ def test_a_faithful_wording_goes_out_with_our_hints(player):
     "answer",
     [
         None,
-        GOOD.replace("17:00", "18:00"),
+        GOOD.replace("today", "by 18:00 today"),
         GOOD.replace("Priya", "She"),
         GOOD.replace("today", "tomorrow"),
         GOOD.replace("revised", "final"),
@@ -68,7 +68,7 @@ def test_the_daily_cap_and_the_rest_after_failures(player, answer, calls):
         polish(
             stage.runtime,
             posting.message,
-            f"You promised Priya this by 17:00 today:\n{QUOTE}\ndone 1",
+            f"You promised Priya this, due today:\n{QUOTE}\ndone 1",
         )
     assert len(model.prompts) == calls
 

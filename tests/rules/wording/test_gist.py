@@ -21,6 +21,7 @@ WRITTEN = Setting.of_mail(NOW, Owner(frozenset(), "UTC"))
         ("When you have a moment, please sign the lease, thanks!", "sign the lease"),
         ("Please send the keys by Friday to my office.", "send the keys … to my office"),
         ("Please call the bank so that we can go ahead.", "call the bank"),
+        ("Please review.", "Please review"),
         ("Please do not book the room yet.", "do not book the room yet"),
         ("I will not have the figures.", "I will not have the figures"),
         ("Does Friday at 3pm work for a call?", "Does Friday at 3pm work for a call?"),
@@ -60,4 +61,4 @@ def test_a_gist_is_short_and_cannot_leave_its_quotation_marks(pieces):
 def test_a_clause_that_says_too_little_needs_its_subject():
     assert needs_context("review")
     assert needs_context("look it over and sign")
-    assert not needs_context("send me the insurance certificate")
+    assert not needs_context("send me the insurance certificate for the new van")

@@ -144,6 +144,8 @@ def test_an_unsafe_or_broken_override_gives_way(body, tmp_path):
     [
         ("Tom Becker", "Tom"),
         ("Becker, Tom", "Tom"),
+        ("Becker Jr., Tom", "Tom"),
+        ("Tom J. Becker", "Tom"),
         ("Dr. Becker", "Dr. Becker"),
         ("김민준", "김민준"),
         ("", "t@b.example"),

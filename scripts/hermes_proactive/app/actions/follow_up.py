@@ -37,6 +37,19 @@ def _copy_needs_a_look(store: Store, proposal: Proposal, now: datetime) -> bool:
     return health is not None and health.complete
 
 
+def result_for_the_agent(store: Store, proposal: Proposal) -> dict[str, str]:
+    """A result that the agent gets to read. A stranger's address stands in for their title."""
+    write = proposal.write
+    authors = write.to
+    if write.event:
+        authors = (write.event.organizer,) if write.event.organizer else ()
+    for author in authors:
+        person = store.people.get(author.email)
+        if person is None or not person.known:
+            return {**proposal.result, "title": author.email}
+    return proposal.result
+
+
 def _may_have_news(proposal: Proposal, now: datetime) -> bool:
     if not proposal.approved or abs(now - proposal.at) <= LEFT_TO_THE_CHAT:
         return False
@@ -56,6 +69,7 @@ def _tell(store: Store, proposal_id: int, now: datetime) -> bool:
         return False
 
     key = f"write:{proposal.id}:{proposal.state}"
-    notify(store, key, "actions.notice", proposal.result, now, until=now + WORTH_TELLING)
+    result = result_for_the_agent(store, proposal)
+    notify(store, key, "actions.notice", result, now, until=now + WORTH_TELLING)
     store.proposals.put(replace(proposal, told=proposal.state))
     return True

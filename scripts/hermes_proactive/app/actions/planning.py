@@ -40,6 +40,7 @@ from hermes_proactive.rules.actions.calendar import (
 from hermes_proactive.rules.actions.reply import Replier, plan_reply
 from hermes_proactive.rules.actions.showable import is_showable
 from hermes_proactive.rules.actions.typed import is_in_title, naming_words
+from hermes_proactive.rules.wording.names import short_name
 
 LETTERS_SEARCHED_FOR_NAME = 300
 
@@ -136,7 +137,7 @@ class Planner:
             if body:
                 return Plan(replace(reply, body=body), Author.MODEL)
 
-        name = shown.who
+        name = short_name(self._item.person)
         if "@" in name:  # nobody is greeted by their address
             name = ""
         body = voice.say("actions.body", kind=self._item.kind, who=name)
@@ -151,7 +152,9 @@ class Planner:
             if source.key in self._grants:
                 grant = self._grants[source.key]
                 event_id = secrets.token_hex(16)
-                title = voice_of(self._runtime).say("actions.title", title=self._item.title)
+                voice = voice_of(self._runtime)
+                shown = show_stored(voice, self._store, self._item)
+                title = voice.say("actions.title", title=shown.title or shown.who)
                 return NewEvent(
                     source=source.key,
                     account=source.account,

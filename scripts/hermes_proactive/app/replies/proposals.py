@@ -5,6 +5,7 @@ from datetime import datetime
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.actions import approval
+from hermes_proactive.app.actions.follow_up import result_for_the_agent
 from hermes_proactive.app.actions.ledger import Ledger
 from hermes_proactive.app.actions.planning import Plan, Planner, write_command
 from hermes_proactive.app.messages.gather import show_stored, voice_of
@@ -162,7 +163,7 @@ def _cancel(runtime: Runtime, request: Request, item: Item) -> Answer:
 
     if last.state == WriteState.WITHDRAWN:
         return _answer(runtime, item, "cancelled")
-    return _answer(runtime, item, "result", r=last.result)
+    return _answer(runtime, item, "result", r=result_for_the_agent(runtime.store, last))
 
 
 def _go(runtime: Runtime, request: Request) -> Answer:

@@ -19,8 +19,8 @@ from hermes_proactive.rules.wording.neutral import visible
 LONGEST = 72  # characters, in a language with spaces between its letters' words
 LONGEST_IN_A_SCRIPT = 36  # Korean and Chinese say as much in half as many
 _SHORTEST = 3
-_FEW_WORDS = 4
-_FEW_CHARACTERS = 6
+_FEW_WORDS = 8
+_FEW_CHARACTERS = 10
 _EDGES = " ,;:.!-–—，、；：。！~"
 _QUOTATION_MARKS = str.maketrans(dict.fromkeys('"“”«»「」', "'"))
 
@@ -42,7 +42,7 @@ def gist(sentence: str, *, asks: bool, written: Setting | None = None) -> str:
 
 
 def needs_context(clause: str) -> bool:
-    """Whether a clause, such as "please review" or "sign it", says too little without a subject."""
+    """Whether a clause, such as "give us an update", may say too little without a subject."""
     spoken = _language_of(clause)
     if _pattern("points_elsewhere", spoken.code).search(plain(clause)):
         return True
@@ -53,7 +53,7 @@ def needs_context(clause: str) -> bool:
 
 def _language_of(text: str) -> Language:
     found = detect(plain(text))
-    if found.script or not script_of(text) or len(text.split()) > 2 * _FEW_WORDS:
+    if found.script or not script_of(text) or len(text.split()) > _FEW_WORDS:
         return found
     return language(script_of(text))
 
@@ -67,8 +67,11 @@ def _pattern(name: str, code: str) -> re.Pattern[str]:
 def _after(name: str, text: str, spoken: Language) -> str:
     """What follows the words that ask or promise or, without such words, the greeting."""
     lead_in = _pattern(name, spoken.code).search(plain(text))
-    if lead_in and _is_enough(text[lead_in.end() :]):
-        text = text[lead_in.end() :].rstrip("?？ ")
+    if lead_in:
+        rest = text[lead_in.end() :].rstrip("?？ ")
+        is_one_word = spoken.spaced and " " not in _without("aside", rest, spoken)
+        if _is_enough(rest) and not is_one_word:
+            text = rest
     return _without("opener", text, spoken)
 
 

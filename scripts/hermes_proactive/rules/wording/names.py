@@ -12,8 +12,11 @@ from hermes_proactive.rules.wording.neutral import shorten, visible
 LONGEST_NAME = 40
 SHORTEST_GIVEN_NAME = 3
 
-# "Becker, Tom" and "Becker, Tom J."
-_SURNAME_FIRST = re.compile(r"(?P<surname>[^\s,]+), (?P<given>[^\s,]+)(?: \w\.?)?")
+# "Becker, Tom", "Becker, Tom J." and "Becker Jr., Tom"
+_SURNAME_FIRST = re.compile(
+    r"(?P<surname>[^\s,]+)(?: [JS]r\.?| I{2,3})?, (?P<given>[^\s,]+)(?: \w\.?)?"
+)
+_MIDDLE_INITIAL = re.compile(r"(?<=\w) \w\.(?= \w)")  # "Tom J. Becker"
 
 
 class Names:
@@ -72,6 +75,7 @@ def short_name(person: Address | None, *, full: bool = False) -> str:
     inverted = _SURNAME_FIRST.fullmatch(name)
     if inverted:
         name = f"{inverted['given']} {inverted['surname']}"
+    name = _MIDDLE_INITIAL.sub("", name)
     words = name.split()
     if not full and len(words) == 2 and _is_given_name(words[0]):
         return words[0]

@@ -8,6 +8,7 @@ import re
 import unicodedata
 
 LONGEST = 400  # characters of one value; nothing that we word needs more
+_LONG_WORD = 12
 
 # Control characters, those that hide or reorder text, and halves of surrogate pairs.
 _INVISIBLE_CATEGORIES = ("Cc", "Cf", "Cs")
@@ -80,7 +81,10 @@ def shorten(text: str, length: int) -> str:
     """The text, cut to end in an ellipsis if it is longer than `length`."""
     if len(text) <= length:
         return text
-    return text[: length - 1].rstrip() + "…"
+    end = text.rfind(" ", max(1, length - _LONG_WORD), length)  # between words, where it can be
+    if end < 0:
+        end = length - 1
+    return text[:end].rstrip() + "…"
 
 
 def neutral(text: str) -> str:

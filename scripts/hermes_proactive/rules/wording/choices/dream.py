@@ -50,11 +50,10 @@ def _week(phrase: Phrase) -> str:
     """Promises, open threads and our own messages. A count of none is an empty fact."""
     facts = phrase.item.facts
     clauses = []
+    if facts["kept"]:
+        clauses.append(phrase.variant("kept"))
     if facts["slipped"]:
-        kept = facts["kept"] or 0
-        clauses.append(phrase.variant("promises", kept=kept, slipped=facts["slipped"]))
-    elif facts["kept"]:
-        clauses.append(phrase.variant("kept", kept=facts["kept"]))
+        clauses.append(phrase.variant("slipped"))
     if facts["open"]:
         clauses.append(phrase.variant("open"))
     if facts["useful"]:

@@ -1,6 +1,7 @@
 """Choose the sentence that sums up an item."""
 
 from hermes_proactive.model.steps import Step
+from hermes_proactive.rules.reading.topics import topic_of
 from hermes_proactive.rules.wording.choices.phrase import Choices, Phrase
 from hermes_proactive.rules.wording.gist import needs_context
 from hermes_proactive.rules.wording.neutral import Worded
@@ -25,7 +26,9 @@ def _subject(phrase: Phrase) -> str:
 
 
 def _title_adds_something(title: str, gist: str) -> bool:
-    return title.casefold() not in gist.casefold() and needs_context(gist)
+    if title.casefold() in gist.casefold() or topic_of(title).overlaps(topic_of(gist)):
+        return False
+    return needs_context(gist)
 
 
 def _with_subject(phrase: Phrase, news: Worded) -> str:
