@@ -349,18 +349,18 @@ def _save(
             secrets.delete(name)
     echo(f"Connected {entry.account}. The next sync reads it.")
     if write:
-        _explain_grant(entry, sends=runtime.settings.actions.send)
+        _explain_grant(runtime, entry)
 
 
-def _explain_grant(entry: Mailbox, *, sends: bool) -> None:
+def _explain_grant(runtime: Runtime, entry: Mailbox) -> None:
     if not entry.smtp_host:
         echo("Replies that you approve are saved in Drafts.")
         echo(f"To send them: {connect_command(entry)} --write --smtp-host HOST")
-    elif sends:
+    elif runtime.settings.actions.send:
         echo(f"Replies that you approve are sent through {entry.smtp_host}.")
     else:
         echo("Replies that you approve are saved in Drafts.")
-        echo("To send them: hermes-proactive config actions.send true")
+        echo(f'To send them, put "actions": {{"send": true}} in {runtime.home.config}')
     echo(
         "This one login can read and write alike. --write is a rule that hermes-proactive keeps, "
         "not a limit that your provider enforces."

@@ -1,7 +1,9 @@
 """From a mail in Dovecot, through a real gateway and Telegram's adapter, to one reply."""
 
+import json
 import re
 from datetime import datetime, timedelta
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -33,8 +35,10 @@ def test_a_request_is_answered_from_the_chat_and_its_loop_closes(dovecot, smtp, 
         hermes.proactive("setup", "--yes", *who, "--active", "--hermes", hermes.executable)
         (hermes.home / "cron" / "jobs.json").unlink()  # the test says when a job runs
         done = hermes.proactive(*account.arguments(), *account.write_options(), text=PASSWORD)
-        advice = re.search("To send them: hermes-proactive (.*)", done.stdout)
-        hermes.proactive(*advice[1].split())
+        setting, path = re.search("To send them, put (.*) in (/.*)", done.stdout).groups()
+        Path(path).write_text(
+            json.dumps(json.loads(Path(path).read_text()) | json.loads(f"{{{setting}}}"))
+        )
         hermes.start_gateway()
         hermes.call(hermes.python, hermes.home / "scripts" / "proactive-sync.py")
         wait_for(lambda: any("Priya" in message.text for message in hermes.server.messages))
