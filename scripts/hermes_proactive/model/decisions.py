@@ -36,6 +36,7 @@ class Reason(StrEnum):
     AWAY = auto()
 
     # It may not interrupt, and waits for a digest.
+    FORGED = auto()
     STRANGER = auto()
     DOUBTFUL = auto()
     LOW_TRUST = auto()
@@ -66,6 +67,7 @@ HOLD_REASONS = frozenset(
         Reason.OUT_OF_OFFICE,
         Reason.DAY_OFF,
         Reason.THEY_ARE_AWAY,
+        Reason.FORGED,
         Reason.STRANGER,
         Reason.DOUBTFUL,
         Reason.LOW_TRUST,

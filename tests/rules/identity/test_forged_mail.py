@@ -92,6 +92,7 @@ def test_a_forged_request_from_somebody_known_is_a_strangers(sender):
         end="02 12:00",
     )
     assert timeline(lines, "reply_owed")
+    assert "may be forged" in lines[-1]["text"]
     assert "nudge" not in [line["type"] for line in lines]
     assert not any("Wire" in line["text"] or "signed" in line["text"] for line in lines)
 

@@ -40,6 +40,8 @@ def digest_only(item: Item, person: Person | None) -> Reason | None:
         return None
     if item.own_due and item.due:
         return None
+    if item.forged:
+        return Reason.FORGED
     if is_stranger(item, person):
         return Reason.STRANGER
     if _is_usually_dropped(item, person):

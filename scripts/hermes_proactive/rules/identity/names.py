@@ -8,6 +8,7 @@ _WORD = r"[^\W\d][\w.'’-]*"
 _FAMILY_NAME_FIRST = lazy(
     rf"(?P<family>{_WORD}(?: {_WORD}){{0,2}}), ?(?P<given>{_WORD}(?: {_WORD})?)(?: [(\[].*)?"
 )
+_MIDDLE_INITIAL = lazy(r" \w\.?$")
 
 
 def given_name_first(name: str) -> str:
@@ -21,7 +22,7 @@ def given_name_first(name: str) -> str:
     is_suffix = given.lower().replace(".", "") in word_list("identity", "after_a_name")
     if is_whole_name or is_suffix:
         return name
-    return f"{given} {family}"
+    return f"{_MIDDLE_INITIAL.sub('', given)} {family}"
 
 
 def _has_particle(family: str) -> bool:

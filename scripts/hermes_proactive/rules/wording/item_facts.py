@@ -43,6 +43,8 @@ def facts_of(item: Item) -> Mapping[str, str]:
         return item.notice.facts
     if item.memory:
         return _memory_facts(item.memory)
+    if item.forged:
+        return {"forged": "yes"}
     if item.errand:
         return _errand_facts(item.errand, item.person)
     if item.week:

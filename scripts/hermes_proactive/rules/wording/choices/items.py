@@ -20,6 +20,8 @@ def _subject(phrase: Phrase) -> str:
         return phrase.variant("quoted")
     if phrase["title"]:
         return phrase.variant("title")
+    if "forged" in phrase.values.get("facts", ()):
+        return phrase.variant("forged")
     if phrase["stranger"]:
         return phrase.variant("stranger")
     return ""
