@@ -21,7 +21,10 @@ def test_the_page_in_chromium(serve):
         assert "Tries left: 4" in browser.value("document.body.innerText")
         browser.call("/se/log", type="browser")  # that refusal
         browser.submit(server.code)
-        assert browser.value("[location.href, document.cookie]") == [server.url, ""]
+        assert browser.value("[location.href, document.cookie]") == [
+            server.url.rstrip("/") + server.page_path,
+            "",
+        ]
         assert MARKUP in browser.value("document.body.innerText")
         assert browser.value("document.querySelectorAll('script, img').length") == 0
         assert browser.value("performance.getEntriesByType('resource').length") == 0

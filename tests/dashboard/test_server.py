@@ -84,7 +84,10 @@ def test_only_the_code_opens_it_and_only_once(profile, serve):
         assert "Inbox" not in requests.get(server.url, **options).text
     web, page = opened(server)
     assert "Inbox" in words(page) and "Inbox" in words(web.get(server.url))
-    assert "HttpOnly; SameSite=Strict" in page.history[0].headers["Set-Cookie"]
+    assert (
+        f"Path={server.page_path}; HttpOnly; SameSite=Strict"
+        in page.history[0].headers["Set-Cookie"]
+    )
     assert (
         "default-src 'none'" in page.headers["Content-Security-Policy"]
         and server.code not in page.text

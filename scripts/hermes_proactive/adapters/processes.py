@@ -24,13 +24,15 @@ def writer_is_alive(mark: Path) -> bool:
 
 
 def stop_jobs(home: Home) -> None:
-    """End this profile's running jobs, and wait for them to go."""
+    """End this profile's running jobs with their children, and wait for them to go."""
     stopping = []
     for process in psutil.process_iter(["cmdline"]):
         with suppress(psutil.Error):
             if _is_job_of(home, process):
-                process.terminate()
-                stopping.append(process)
+                stopping += [process, *process.children(recursive=True)]
+    for process in stopping:
+        with suppress(psutil.Error):
+            process.terminate()
     psutil.wait_procs(stopping, timeout=_STOP_SECONDS)
 
 
@@ -43,5 +45,5 @@ def _is_job_of(home: Home, process: psutil.Process) -> bool:
 
 
 def _starts_jobs(argument: str) -> bool:
-    """A job is started with `-m`, or with `-c` and a call of `run_module`."""
-    return argument == _JOBS_MODULE or f"run_module('{_JOBS_MODULE}'" in argument
+    """A job is started with `-m`, or with `-c` and a call of `run_module`, in either quotes."""
+    return argument == _JOBS_MODULE or ("run_module(" in argument and _JOBS_MODULE in argument)

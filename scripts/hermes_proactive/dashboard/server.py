@@ -35,6 +35,8 @@ class Dashboard(ThreadingHTTPServer):
         self.code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
         # Browsers share cookies between ports, so the name keeps two dashboards apart.
         self.cookie = f"proactive{self.server_port}={secrets.token_hex()}"
+        # The cookie is sent only to this path, which another server on this machine cannot know.
+        self.page_path = f"/{secrets.token_hex(8)}"
         self._guessing = threading.Lock()
 
     def redeem(self, typed: str) -> bool:
@@ -88,7 +90,7 @@ class _Handler(BaseHTTPRequestHandler):
             return HTTPStatus.FORBIDDEN
         if self.headers["Origin"] not in (None, f"http://{host}"):
             return HTTPStatus.FORBIDDEN
-        if self.path != "/":
+        if self.path not in ("/", self.server.page_path):
             return HTTPStatus.NOT_FOUND
         return None
 
@@ -117,9 +119,12 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/html; charset=utf-8")
         self.send_header("Content-Security-Policy", _security_policy(nonce))
         self.send_header("Cache-Control", "no-store")
+        self.send_header("Referrer-Policy", "same-origin")
         if status == HTTPStatus.SEE_OTHER:
-            self.send_header("Set-Cookie", f"{self.server.cookie}; HttpOnly; SameSite=Strict")
-            self.send_header("Location", "/")
+            path = self.server.page_path
+            cookie = f"{self.server.cookie}; Path={path}; HttpOnly; SameSite=Strict"
+            self.send_header("Set-Cookie", cookie)
+            self.send_header("Location", path)
         self.end_headers()
         self.wfile.write(body)
 

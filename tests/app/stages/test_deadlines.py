@@ -15,15 +15,18 @@ import psutil
 import pytest
 
 from hermes_proactive.adapters import deadlines
+from hermes_proactive.adapters.processes import stop_jobs
 from hermes_proactive.adapters.sources import feed
 from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.app import accounts
 from hermes_proactive.app.care import hold
 from hermes_proactive.app.learning import projection
 from hermes_proactive.app.stages import sync
+from hermes_proactive.install import launcher
 from hermes_proactive.jobs import run_job
 from hermes_proactive.model.details import Reminder
 from hermes_proactive.model.errors import Problem, SourceProblem
+from hermes_proactive.model.home import Home
 from hermes_proactive.model.items import Actor, Item
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.sources import Batch, Source
@@ -217,3 +220,16 @@ def test_a_program_that_hangs_ends_with_its_children():
             1.5, [sys.executable, "-S", "-c", WRAPPER + "child.wait()"], "", encoding="utf-8"
         )
     assert has_ended(json.loads(raised.value.output))
+
+
+def test_a_purge_stops_a_job_that_a_launcher_started(tmp_path):
+    package = tmp_path / "hermes_proactive"
+    package.mkdir()
+    (package / "__init__.py").touch()
+    (package / "jobs.py").write_text(WRAPPER + "child.wait()")
+    command = [sys.executable, "-S", "-c", launcher.START, tmp_path, "sync"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as job:
+        child = int(job.stdout.readline())
+        threading.Thread(target=stop_jobs, args=[Home.current()], daemon=True).start()
+        job.wait(timeout=20)
+    assert has_ended(child)
