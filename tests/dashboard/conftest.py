@@ -14,7 +14,7 @@ def serve(monkeypatch):
 
         def start(look):
             server = stack.enter_context(Dashboard(0, look))
-            server.url = f"http://127.0.0.1:{server.server_port}/"
+            server.url = f"http://127.0.0.1:{server.server_port}{server.page_path}"
             threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
             stack.callback(server.shutdown)
             return server

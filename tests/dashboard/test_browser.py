@@ -22,7 +22,7 @@ def test_the_page_in_chromium(serve):
         browser.call("/se/log", type="browser")  # that refusal
         browser.submit(server.code)
         assert browser.value("[location.href, document.cookie]") == [
-            server.url.rstrip("/") + server.page_path,
+            server.url,
             "",
         ]
         assert MARKUP in browser.value("document.body.innerText")

@@ -102,6 +102,6 @@ def dashboard(port: int, reveal: bool) -> None:
     home = Home.current()
     own_binding(home)  # so that a missing profile is reported here, and not in the browser
     with Dashboard(port, partial(look, home, reveal)) as server, suppress(KeyboardInterrupt):
-        echo(f"http://127.0.0.1:{server.server_port}/")
+        echo(f"http://127.0.0.1:{server.server_port}{server.page_path}")
         echo(f"One-time code: {server.code[:4]}-{server.code[4:]}")
         server.serve_forever()
