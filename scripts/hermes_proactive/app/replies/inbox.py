@@ -11,7 +11,7 @@ from hermes_proactive.app.replies.answers import lines_of, tell
 from hermes_proactive.app.replies.proposals import pending
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.world.sources import stale_sources
+from hermes_proactive.app.world.sources import partly_read, stale_sources
 from hermes_proactive.app.world.view import open_items, update_items
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.kinds import Kind
@@ -90,7 +90,8 @@ def inbox(runtime: Runtime, limit: int | None = LINES_IN_CHAT) -> Answer:
 
     if not lines:
         return Answer(parts=(explain_silence(runtime),))
-    if stale_sources(runtime.store, runtime.sources, runtime.settings, runtime.clock()):
+    stale = stale_sources(runtime.store, runtime.sources, runtime.settings, runtime.clock())
+    if stale or partly_read(runtime.store, runtime.sources):
         lines.extend(["", voice.say("chat.stale")])
     return Answer(parts=pieces(lines[1:]), items=tuple(shown))
 

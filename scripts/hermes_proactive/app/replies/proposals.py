@@ -27,8 +27,7 @@ from hermes_proactive.rules.actions.showable import FENCING_PLATFORMS
 from hermes_proactive.rules.wording.lines import line
 
 # For the syncs around a write, while the owner waits for an answer.
-RECHECK_WAIT_SECONDS = 20
-RECHECK_SECONDS = 15
+RECHECK_SECONDS = 30
 READ_BACK_SECONDS = 5
 
 _CANCELLABLE = (WriteState.PROPOSED, WriteState.VOID, WriteState.QUEUED)
@@ -173,7 +172,10 @@ def _go(runtime: Runtime, request: Request) -> Answer:
     item = store.items.get(proposal.item)
 
     asked_at = runtime.clock()
-    sync.run(runtime, wait_seconds=RECHECK_WAIT_SECONDS, seconds=RECHECK_SECONDS)
+    sources = {proposal.write.source}
+    if item:
+        sources.update(item.sources)
+    sync.recheck(runtime, sources, RECHECK_SECONDS)  # `_queue` refuses if that did not succeed
     runtime.load_settings()
     why_not = _queue(store, runtime.grants, proposal.id, asked_at, runtime.clock())
     if why_not:
@@ -183,7 +185,7 @@ def _go(runtime: Runtime, request: Request) -> Answer:
     tried = store.proposals.get(proposal.id)
     if tried and tried.state == WriteState.SENT:
         # So that the item closes, and a next proposal sees this write.
-        sync.run(runtime, seconds=READ_BACK_SECONDS)
+        sync.recheck(runtime, sources, READ_BACK_SECONDS)
     return _answer(runtime, item, "result", r=_result_to_tell(store, proposal))
 
 
