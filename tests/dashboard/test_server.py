@@ -4,6 +4,7 @@ import sys
 from contextlib import closing
 from datetime import UTC, datetime
 from html import unescape
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -55,7 +56,7 @@ def test_the_command_prints_its_address_and_code_and_nothing_more(profile, monke
     with subprocess.Popen(command, cwd=ROOT / "scripts", **pipes) as process:
         try:
             url, code = process.stdout.readline().strip(), process.stdout.readline().split()[-1]
-            assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", url)
+            assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\w+", url)
             assert [one.laddr.ip for one in psutil.Process(process.pid).net_connections()] == [
                 "127.0.0.1"
             ]
@@ -63,7 +64,7 @@ def test_the_command_prints_its_address_and_code_and_nothing_more(profile, monke
             assert "Reply owed" in words(page) and page.url == url
             assert (
                 "Address already in use"
-                in run_cli("dashboard", "--port", url.split(":")[2][:-1]).stderr
+                in run_cli("dashboard", "--port", urlsplit(url).port).stderr
             )
         finally:
             process.terminate()
