@@ -24,12 +24,19 @@ TOOL = {
         "properties": {
             "verb": {
                 "type": "string",
-                "description": "list, why, done, drop, snooze, add, undo, or one of those",
+                "description": (
+                    "list, today, tomorrow, why, done, drop, snooze, due (set a deadline), "
+                    "priority (its sender should not wait), add, undo (your own change), "
+                    "or one of those"
+                ),
             },
             "number": {"type": "integer"},
             "text": {
                 "type": "string",
-                "description": "A time (friday 14:00), a reminder and its time, or a draft",
+                "description": (
+                    "A time (friday 14:00; for due also none), a draft, or a reminder with "
+                    "its time or rule (daily at 8, every friday 16:00)"
+                ),
             },
         },
         "required": ["verb"],

@@ -112,6 +112,17 @@ def test_replies_are_answered_without_the_model(hermes):
     assert len(hermes.server.model_calls) == calls
 
 
+def test_the_owner_steers_without_the_model(hermes):
+    calls = len(hermes.server.model_calls)
+    assert ask(hermes, "due 1 today 23:58").startswith("Now due today at 23:58")
+    assert ask(hermes, "tomorrow").startswith("Snoozed")
+    assert "every day" in ask(hermes, "/nudge add take the pills daily at 23:59")
+    day = ask(hermes, "/nudge today")
+    assert day.index(NAME) < day.index("take the pills")
+    ask(hermes, "/nudge undo\nundo\nundo")
+    assert len(hermes.server.model_calls) == calls
+
+
 def test_only_what_the_owner_typed_in_private_is_obeyed(hermes):
     hermes.server.say("done 1", sender=STRANGER)
     to_agent(

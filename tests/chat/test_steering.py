@@ -2,6 +2,7 @@
 
 import pytest
 
+from hermes_proactive.app.care.forget import forget
 from hermes_proactive.chat import agent
 from hermes_proactive.chat.replies import respond
 from hermes_proactive.model.replies import Incoming
@@ -236,3 +237,9 @@ def test_the_digest_opens_with_the_day_when_asked(agenda):
     lines = play(*DAY, start="04 07:59", end="04 08:01", digest={"agenda": agenda})
     (digest,) = [line["text"] for line in lines if line["type"] == "digest"]
     assert digest.split("\n")[1].startswith("09:00–10:00 Dentist") == agenda
+
+
+def test_forgetting_a_person_takes_them_out_of_the_setting(after_digest):
+    say(after_digest, "priority 1 2")
+    forget(after_digest, "tom@becker.example")
+    assert after_digest.settings.priority == ("priya@northwind.example",)

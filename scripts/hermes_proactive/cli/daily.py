@@ -18,7 +18,17 @@ from hermes_proactive.model.items import Item
 from hermes_proactive.model.verbs import VERBS, Verb
 from hermes_proactive.rules.wording.lines import summary
 
-ITEM_VERBS = (Verb.DONE, Verb.DROP, Verb.SNOOZE, Verb.ADD, Verb.UNDO)
+ITEM_VERBS = (
+    Verb.DONE,
+    Verb.DROP,
+    Verb.SNOOZE,
+    Verb.DUE,
+    Verb.PRIORITY,
+    Verb.TODAY,
+    Verb.TOMORROW,
+    Verb.ADD,
+    Verb.UNDO,
+)
 
 
 @cli.command()
@@ -81,7 +91,7 @@ def _decisions_about(store: Store, item: Item) -> list[dict[str, str]]:
 @argument("verb", type=click.Choice([verb.value for verb in ITEM_VERBS]))
 @argument("words", nargs=-1)
 def item_command(verb: str, words: tuple[str, ...]) -> None:
-    """As the agent: done N, drop N, snooze N [WHEN], add TEXT WHEN, or undo."""
+    """As the agent: done, drop or priority N; snooze or due N WHEN; today; add TEXT; undo."""
     number = ""
     if words and VERBS[Verb(verb)].takes_item:
         number = words[0]

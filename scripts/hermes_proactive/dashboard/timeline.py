@@ -33,6 +33,8 @@ def item_name(store: Store, voice: Voice, item: Item, *, reveal: bool) -> str:
     if reveal:
         return summary(voice, show_stored(voice, store, item))
     kind = item.kind.replace("_", " ").capitalize()
+    if item.reminder and item.reminder.repeat:
+        kind = "Repeating reminder"
     when = item.due or item.happens_at
     if when is None:
         return kind

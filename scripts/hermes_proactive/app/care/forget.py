@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.personal import Row, Section
 from hermes_proactive.app.care.hold import jobs_held
@@ -56,9 +57,19 @@ def forget(runtime: Runtime, who: str) -> Traces:
                 forgotten.add(term)
             changed_threads = _erase(store, traces)
             refold(runtime.store, runtime.settings, changed_threads, runtime.clock())
+        _remove_from_priority(runtime, traces)
         erase_old_copies(runtime)
     project(runtime)  # last, since it can fail on Hermes's side
     return traces
+
+
+def _remove_from_priority(runtime: Runtime, traces: Traces) -> None:
+    """`priority 7` may have written their address into the settings."""
+    named = runtime.settings.priority
+    others = [email for email in named if email not in traces.terms]
+    if len(others) < len(named):
+        update_settings(runtime.home.config, {"priority": others})
+        runtime.load_settings()
 
 
 def emails_seen(store: Store) -> set[str]:

@@ -33,7 +33,7 @@ def find_circles(people: Iterable[Person], *, by_name_alone: bool = False) -> Ci
     groups = defaultdict(list)
     for person in people:
         name_words = _full_name(person.address)
-        if not person.known or not name_words:
+        if not person.was_written_to or not name_words:
             continue
         mailbox = ""
         if not by_name_alone:
