@@ -182,7 +182,7 @@ def test_a_placeholder_resolves_before_the_next_sync():
 
 def test_the_agent_is_briefed_and_its_changes_are_its_own(stage):
     runtime = stage.runtime
-    assert "today at 14:00: 1  Due today: your promise to Priya" in agent.briefing(runtime)
+    assert "today at 14:00: 1  Due today, you promised Priya" in agent.briefing(runtime)
     agent.act(runtime, "done", 1, "")
     assert runtime.store.items.by_number(1).closed_by == "agent"
     say(runtime, "/nudge undo")

@@ -22,7 +22,7 @@ AFTERNOON = [
 ]
 
 
-def main(path, width=1200, height=1090, scheme="light", masked=""):
+def main(path, width=1200, height=1200, scheme="light", masked=""):
     demo = json.loads((PACKAGE / "replay" / "demo.json").read_bytes())
     steps = [step for step in demo["steps"] if step["at"] < END] + AFTERNOON
     with staged(Scenario.model_validate(demo | {"steps": steps, "end": END})) as player:

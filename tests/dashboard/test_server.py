@@ -181,4 +181,4 @@ def test_a_day_in_full_and_masked(serve):
             r"Drafts \d.*Proposals \d proposed Send .*Unknown outcomes nudge .* today at 14:30",
             page,
         )
-    assert "canary studio" in words(shown).lower() and "a request from Zed (Canary)" in words(shown)
+    assert "canary studio" in words(shown).lower() and "a request from Zed: “" in words(shown)

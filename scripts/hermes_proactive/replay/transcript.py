@@ -18,6 +18,7 @@ from hermes_proactive.model.settings import Settings
 from hermes_proactive.replay.stage import Line, Stage
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.wording.lines import summary
+from hermes_proactive.rules.wording.names import short_name
 from hermes_proactive.rules.wording.neutral import visible
 from hermes_proactive.rules.wording.voice import Voice
 
@@ -111,7 +112,8 @@ def _closed_rows(store: Store, schedule: Schedule, start: datetime) -> Iterator[
     for item in store.items.closed_since(start):
         if item.closed_by == Actor.SOURCE and item.closed_at and item.thread:
             how = closing(Voice(schedule, item.closed_at), item)
-            text = f"{item.title}: {how}".lstrip(": ")
+            name = item.title or short_name(item.person)
+            text = f"{name}: {how}".lstrip(": ")
             yield _Row(item.closed_at, _HAPPENING, label="closed", text=text)
 
 

@@ -1,8 +1,11 @@
 """What the lines of messages say, and whose words they never repeat."""
 
+from dataclasses import replace
+
 import pytest
 
 from hermes_proactive.app.replies.inbox import inbox
+from hermes_proactive.model.items import Actor
 from hermes_proactive.model.people import Address
 from hermes_proactive.rules.wording.names import Names
 from tests.support.week import BEFORE, DANA, PRIYA, PROMISE, TOM, event, mail, play, played, step
@@ -90,3 +93,14 @@ def test_somebody_who_is_away_is_not_called_late():
     with played(ask, away, start="04 07:58", end="04 08:02") as player:
         assert not player.stage.lines
         assert "Tom is away until 12 March" in inbox(player.stage.runtime).parts[0]
+
+
+def test_what_is_only_listed_stands_last_and_briefly():
+    ask = mail("01 09:00", "a", TOM, DANA, "Could you send me the contract?")
+    with played(ask, PROMISE, start="01 10:01", end="01 10:02") as player:
+        runtime = player.stage.runtime
+        [item] = [one for one in runtime.store.items.open() if not one.by_owner]
+        runtime.store.items.save(replace(item, confidence=0.2), Actor.SOURCE, "", runtime.clock())
+        [text] = inbox(runtime).parts
+    assert text.startswith("To resume")
+    assert text.endswith(f"Perhaps\n{item.number}  Tom “send me the contract”")

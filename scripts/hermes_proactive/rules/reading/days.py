@@ -34,6 +34,7 @@ class Unit(IntEnum):
 
 def resolve_day(kind: PhraseKind, fields: Fields, today: date, workdays: Workdays) -> date | None:
     """The day that a phrase means. None if it is past, impossible or unsure."""
+    day: date | None
     try:
         if kind in _BY_WORKDAYS:
             day = _BY_WORKDAYS[kind](fields, today, workdays)
