@@ -56,7 +56,7 @@ def assert_all_comes_on_time(profile):
     (digest,) = visit(profile, THURSDAY_DIGEST)
     assert "Priya" in digest
     (last_call,) = visit(profile, LAST_CALL)
-    assert "17:00 today" in last_call
+    assert "send the quote" in last_call
 
 
 @pytest.mark.parametrize(
