@@ -158,7 +158,7 @@ class Timing(Section):
     again_days: Annotated[Days, Field(ge=1)] = 7
     """Days until an undated or awaited item is raised a second, last time."""
     expiry_days: Annotated[Days, Field(ge=1)] = 14
-    """Working days after its deadline, or its last message, at which a loop expires."""
+    """Working days after its deadline, or its last message, at which a loop expires, once said."""
     backlog_days: Days = 14
     """Loops this old at the first sync, with no deadline ahead, are listed but not raised."""
     near_hours: Count = 24
@@ -178,7 +178,7 @@ class Timing(Section):
     dawn_minutes: Minutes = 60
     """So is one moved to start less than this long after quiet hours end."""
     reminder_days: Annotated[Days, Field(ge=1)] = 3
-    """Days for which a reminder stays open after its time."""
+    """Days for which a reminder stays open after its time, and a loop after it was said."""
 
 
 class Holds(Section):
