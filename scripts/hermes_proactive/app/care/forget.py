@@ -74,7 +74,7 @@ def _remove_from_priority(runtime: Runtime, traces: Traces) -> None:
 
 def emails_seen(store: Store) -> set[str]:
     """Every address in the stored mail and events."""
-    emails = set()
+    emails: set[str] = set()
     for section in (Section.LETTERS, Section.EVENTS):
         for row in store.personal.in_section(section):
             emails.update(address.email for address in forgetting.addresses_in(row.value))
