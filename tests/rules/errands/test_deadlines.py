@@ -3,10 +3,12 @@
 import pytest
 
 from hermes_proactive.app.scan import scan
+from hermes_proactive.chat.agent import act
+from hermes_proactive.dashboard.view import page_values
 from hermes_proactive.model.languages import language_codes
 from hermes_proactive.model.settings import Settings
 from tests.support.mail import ME, NOW, mbox, raw_mail
-from tests.support.week import DANA, mail, play, step, timeline
+from tests.support.week import DANA, mail, play, played, step, timeline
 
 WORKS = "Stadtwerke Nord <billing@stadtwerke.example>"
 PASSED = {"Authentication-Results": "mx.example.com; dmarc=pass"}
@@ -46,7 +48,7 @@ def test_a_bill_is_said_in_our_words_without_their_link_or_number(language):
 @pytest.mark.parametrize(
     "steps",
     [
-        [BILL, theirs("03 09:00", "again", f"Final notice. {PAY}")],
+        [BILL, theirs("02 07:00", "again", f"Final notice. {PAY}")],
         [NEWSLETTER, theirs("01 09:00", "bill", f"Final notice. {PAY}", headers=FAILED)],
         [NEWSLETTER, theirs("01 09:00", "bill", f"Final notice. {PAY}", headers={})],
         [NEWSLETTER, theirs("01 09:00", "bill", PAY, sender=WORKS.replace("werke.", "verke."))],
@@ -54,7 +56,7 @@ def test_a_bill_is_said_in_our_words_without_their_link_or_number(language):
     ids=["first-time sender", "forged", "unchecked", "look-alike"],
 )
 def test_a_demand_that_nothing_vouches_for_is_never_said(steps):
-    assert play(*steps) == []
+    assert play(*steps, end="02 09:00") == []
 
 
 @pytest.mark.parametrize(
@@ -69,7 +71,7 @@ def test_a_demand_that_nothing_vouches_for_is_never_said(steps):
     ids=["receipt", "forged receipt", "another sum", "reminder", "new date"],
 )
 def test_what_later_mail_does_to_a_bill(later, said):
-    lines = play(NEWSLETTER, BILL, later)
+    lines = play(NEWSLETTER, BILL, later, end="05 08:30")
     assert timeline(lines) == said
     assert all(len(line["items"]) == 1 for line in lines)
 
@@ -101,6 +103,14 @@ def test_a_letter_to_all_parents_is_a_deadline_until_the_owner_answers():
 def test_a_note_for_today_gets_a_last_call():
     lines = play(mail("01 10:00", "note", DANA, DANA, "Pay the fine by 4pm today"), end="02 10:00")
     assert timeline(lines) == ["01 13:00 nudge"]
+
+
+def test_the_agent_and_the_dashboard_show_a_bill():
+    with played(NEWSLETTER, BILL, end="01 10:00") as player:
+        runtime = player.stage.runtime
+        assert "EUR 212.40" in act(runtime, "list", None, "")
+        assert "EUR 212.40" in str(page_values(runtime, reveal=True))
+        assert "Stadtwerke" not in str(page_values(runtime, reveal=False))
 
 
 def test_a_scan_lists_a_bill(tmp_path):
