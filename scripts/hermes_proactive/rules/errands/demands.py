@@ -30,7 +30,7 @@ _DATED_BY_THEMSELVES = (Matter.TRIAL, Matter.RENEWS, Matter.RENEW)
 _DATED_BY_EVENT = (Matter.CONFIRM, Matter.ACCEPT)
 _COSTING = (Matter.PAY, Matter.TRIAL, Matter.RENEWS, Matter.RENEW)
 
-# A full stop before a capital or after Hangul, a wide one, an empty line, or a line that has a label: "Due: ".
+# A full stop before a capital or after Hangul, a wide one, an empty line, or a label: "Due: ".
 _BREAK = lazy(
     r"(?<=[^\W\d]{3}[.!?]|..\d[.!?])\s+(?=[^\d\sa-z])|(?<=[\uac00-\ud7a3][.!?])\s*|(?<=[。！？])"
     r"|\n\s*\n|\n(?=[^\n:：]{1,30}[:：])"
