@@ -3,9 +3,14 @@
 import pytest
 
 from hermes_proactive.app.care.forget import forget
+from hermes_proactive.app.learning.review import decide
+from hermes_proactive.app.learning.study import Study
 from hermes_proactive.chat import agent
 from hermes_proactive.chat.replies import respond
+from hermes_proactive.model.learning import Priority
+from hermes_proactive.model.people import Address
 from hermes_proactive.model.replies import Incoming
+from hermes_proactive.model.verbs import Verb
 from tests.support.week import DANA, PRIYA, PROMISE, TOM, event, mail, play, played, step, timeline
 
 CONTRACT = mail("01 10:00", "a", PRIYA, DANA, "Could you send me the contract by Tuesday?")
@@ -243,3 +248,13 @@ def test_forgetting_a_person_takes_them_out_of_the_setting(after_digest):
     say(after_digest, "priority 1 2")
     forget(after_digest, "tom@becker.example")
     assert after_digest.settings.priority == ("priya@northwind.example",)
+
+
+def test_a_kept_priority_counts_like_the_setting_until_it_is_ended(after_digest):
+    tom = Address("tom@becker.example", "Tom Becker")
+    claim = Priority(key="matters:tom", person=tom, seen_at=after_digest.clock())
+    with after_digest.store.transaction():
+        decide(Study.of(after_digest), claim, Verb.KEEP)
+    assert after_digest.store.people.get(tom.email).is_priority
+    say(after_digest, "priority 2 none")
+    assert not after_digest.store.people.get(tom.email).is_priority
