@@ -113,7 +113,7 @@ def _take_turn(turn: Turn, obligations: Sequence[Obligation]) -> list[Obligation
     if any(debt.step == Step.HANDED_OFF for debt in debts):
         return opened  # its request is the handing off
     requests = opening.open_requests(turn, new_asks, debts)
-    if not requests and not _has_touched(turn, obligations):
+    if not requests and not opened and not _has_touched(turn, claims):
         requests = opening.guess_request(turn)
     return opened + requests
 
@@ -130,7 +130,11 @@ def _act_as_debtor(
         debtor.deliver(turn, debts, promises)
     elif not promises:
         debtor.respond(turn, debts)
-    return promising.make_promises(turn, promises, debts)
+    if promises:
+        return promising.make_promises(turn, promises, debts)
+    if any(debt.is_open for debt in debts):
+        return []
+    return opening.guess_promise(turn)
 
 
 def _has_touched(turn: Turn, obligations: Sequence[Obligation]) -> bool:

@@ -15,9 +15,15 @@ from hermes_proactive.rules.linear import Features, damped, probability
 from hermes_proactive.rules.loops.obligation import Obligation, Raising
 from hermes_proactive.rules.loops.turn import Turn
 from hermes_proactive.rules.reading.people import is_desk, looks_like_a_person
-from hermes_proactive.rules.reading.topics import share_of_words, topic_of, topic_of_subject
+from hermes_proactive.rules.reading.topics import (
+    has_cue,
+    is_about_meeting,
+    share_of_words,
+    topic_of,
+    topic_of_subject,
+)
 
-SOON = timedelta(hours=5)
+SOON = timedelta(hours=24)
 _REQUEST_KINDS = (*REQUESTS, ActKind.POSSIBLE_REQUEST)
 
 
@@ -103,11 +109,14 @@ def _of_sentence(raising: Raising, turn: Turn) -> Features:
         f"owner {place}": True,
         f"kind {act.kind}": True,
         "found by a rule": raising.by_rule,
+        "how surely by a rule": act.confidence * raising.by_rule,
         "has a deadline": act.due is not None,
         "names its thing": bool(topic_of(act.quote).things),
         "more of the like": _strength([one for one in turn.acts(*alike) if one.quote != act.quote]),
         "the opposite beside it": _strength(turn.acts(*opposite)),
         "is about a moment": act.ends is not None,
+        "says you": has_cue(act, "you"),
+        "subject is a meeting": is_about_meeting(turn.letter.envelope.subject),
     }
     if raising.answers is not None:
         features["answers a request"] = True
@@ -203,7 +212,10 @@ def _of_obligation(obligation: Obligation, relation: Relation) -> Features:
         "they write often": damped(min(habits.sent, habits.received)),
         "colleague": relation.is_colleague,
     }
-    if obligation.due is None and letter.first_day is not None:
+    if obligation.ends is None:
+        texts = (obligation.act.quote, letter.envelope.subject)
+        features["is about a meeting of no known day"] = any(map(is_about_meeting, texts))
+    if obligation.due is None and obligation.ends is None and letter.first_day is not None:
         days = (letter.first_day - letter.envelope.sent_at.date()).days
         features["names today or tomorrow"] = days <= 1
         features["names a day soon after"] = 1 < days <= 4
@@ -242,17 +254,24 @@ def _of_sequel_outside(turn: Turn, obligation: Obligation) -> Features:
     """Mail about other things says little, so most signs count by what the two have in common."""
     letter = turn.letter
     role = role_of(turn, obligation)
-    in_common = max(
-        topic_of(obligation.act.quote).share_in(letter),
-        topic_of_subject(obligation.first).share_in(letter),
-    )
+    in_common = share_in_common(obligation, letter)
+    is_soon = letter.envelope.sent_at - obligation.raised_at < SOON
     hands_over = letter.encloses or turn.has(ActKind.DELIVER)
     return {
         f"{role} wrote elsewhere": True,
-        f"{role} wrote elsewhere soon": letter.envelope.sent_at - obligation.raised_at < SOON,
+        f"{role} wrote elsewhere soon": is_soon,
+        f"{role} wrote elsewhere soon, with a word of it": is_soon and in_common > 0,
         f"{role} wrote elsewhere of it": in_common,
         f"{role} wrote elsewhere in its words": share_of_words(obligation.first, letter),
         f"{role} sent something elsewhere": hands_over,
         f"{role} sent something elsewhere of it": in_common * hands_over,
         f"{role} replied to a lost letter": letter.is_reply and not letter.envelope.parents,
     }
+
+
+def share_in_common(obligation: Obligation, letter: Letter) -> float:
+    """How much of an obligation's sentence, or of its subject, a letter uses."""
+    return max(
+        topic_of(obligation.act.quote).share_in(letter),
+        topic_of_subject(obligation.first).share_in(letter),
+    )

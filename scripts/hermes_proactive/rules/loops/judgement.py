@@ -11,6 +11,7 @@ from hermes_proactive.rules.loops.obligation import Raising
 OPENS_REQUEST = "opens_request"
 OPENS_PROMISE = "opens_promise"
 STILL_OPEN = "still_open"
+BENEFIT_OF_THE_DOUBT = 0.15  # how far a plain case may stand above the chance that it was opened
 
 
 @frozen
@@ -20,6 +21,7 @@ class Evidence:
     openings: tuple[tuple[Raising, Features], ...]  # one for each letter that raised it
     lasting: Features
     least_confidence: float  # see `plain_cases`
+    most_confidence: float
 
 
 def opening_model(raising: Raising) -> str:
@@ -37,5 +39,7 @@ def chance_opened(evidence: Evidence) -> float:
 
 
 def chance_wanted(evidence: Evidence) -> float:
-    chance_still_open = probability(log_odds(STILL_OPEN, evidence.lasting))
-    return max(chance_opened(evidence) * chance_still_open, evidence.least_confidence)
+    opened = chance_opened(evidence)
+    learned = opened * probability(log_odds(STILL_OPEN, evidence.lasting))
+    least = min(evidence.least_confidence, opened + BENEFIT_OF_THE_DOUBT)
+    return min(max(learned, least), evidence.most_confidence)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from hermes_proactive.model.acts import REQUESTS, ActKind
+from hermes_proactive.model.acts import COMMITMENTS, REQUESTS, ActKind
 from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.letters import Act
+from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.loops.obligation import Obligation, Raising
 from hermes_proactive.rules.loops.turn import Addressee, Turn
 from hermes_proactive.rules.reading.topics import topic_of
@@ -103,10 +104,29 @@ def is_separate(act: Act, earlier: Act) -> bool:
 def guess_request(turn: Turn) -> list[Obligation]:
     """The likeliest request of a letter in which the rules found none for the owner."""
     acts = turn.acts(*REQUESTS, ActKind.POSSIBLE_REQUEST)
-    acts = [act for act in acts if act.confidence >= LEAST_CONFIDENCE]
     if not turn.from_owner:
         acts = [act for act in acts if turn.addressee(act) != Addressee.SOMEBODY_ELSE]
-    if not acts:
+    return _guess(turn, acts, is_promise=False)
+
+
+def guess_promise(turn: Turn) -> list[Obligation]:
+    """The likeliest dated commitment of a letter in which the rules found none that binds."""
+    dated = [act for act in turn.acts(*COMMITMENTS) if act.due]
+    guessed = _guess(turn, dated, is_promise=True)
+    for obligation in guessed:
+        obligation.committed = True
+        obligation.move(Step.PROMISED, turn.letter)
+    return guessed
+
+
+def _guess(turn: Turn, acts: Sequence[Act], *, is_promise: bool) -> list[Obligation]:
+    """What the rules let pass is left to the judgement, in a letter that is about work.
+
+    In small talk a passing question or plan is nearly always just that.
+    """
+    letter = turn.letter
+    is_about_work = "work" in letter.tone or letter.is_forward or bool(letter.files)
+    if not acts or not is_about_work:
         return []
     best = max(acts, key=lambda act: act.phrasing)
-    return [new_obligation(turn, Raising(turn.letter, best, is_promise=False, by_rule=False))]
+    return [new_obligation(turn, Raising(letter, best, is_promise, by_rule=False))]

@@ -1,4 +1,4 @@
-"""Cases so plain that the learned judgement may not talk them down.
+"""Cases so plain that the learned judgement may not overrule them.
 
 The weights come from office mail of 2001, in English. Whatever they make of other mail, a short,
 explicit request or promise between two people is said.
@@ -6,19 +6,20 @@ explicit request or promise between two people is said.
 
 from collections.abc import Sequence
 
-from hermes_proactive.model.acts import ActKind
+from hermes_proactive.model.acts import COMMITMENTS, ActKind
 from hermes_proactive.model.loops import CONFIDENT, WORTH_A_LINE
-from hermes_proactive.rules.loops.features import Relation, Role, role_of
+from hermes_proactive.rules.loops.features import Relation, Role, role_of, share_in_common
 from hermes_proactive.rules.loops.obligation import Obligation, Raising
 from hermes_proactive.rules.loops.turn import Addressee, Turn
-from hermes_proactive.rules.reading.people import is_desk
+from hermes_proactive.rules.reading.people import is_desk, looks_like_a_person
 from hermes_proactive.rules.reading.topics import topic_of
 
 EXPLICIT = 0.75  # an act's own confidence
 VERY_EXPLICIT = 0.85
 SHORT = 5  # sentences
 VERY_SHORT = 2
-_MAY_BE_ABOUT_IT = 0.5  # the share of its words that a letter in another conversation uses
+_SELLING_WORDS = 4
+_ONLY_LISTED = 0.3
 
 
 def least_confidence(
@@ -42,6 +43,17 @@ def least_confidence(
     if obligation.due is not None or _is_all_that_it_says(raising, obligation):
         return CONFIDENT
     return WORTH_A_LINE
+
+
+def most_confidence(opened_in: Turn, relation: Relation) -> float:
+    """What an unknown company or desk asks for is listed at most. Its bills are another kind."""
+    sender = opened_in.sender
+    if opened_in.from_owner or not relation.is_stranger:
+        return 1
+    is_person = looks_like_a_person(sender) or not is_desk(sender)
+    if is_person and opened_in.letter.tone.get("selling", 0) < _SELLING_WORDS:
+        return 1
+    return _ONLY_LISTED
 
 
 def _is_plain(raising: Raising, turn: Turn) -> bool:
@@ -71,12 +83,15 @@ def _may_have_ended(
         return True
     if not all(_is_understood(turn, obligation) for turn in inside):
         return True
-    wanted = topic_of(obligation.act.quote)
-    return any(
-        role_of(turn, obligation) == Role.DEBTOR
-        and wanted.share_in(turn.letter) >= _MAY_BE_ABOUT_IT
-        for turn in outside
-    )
+    from_debtor = [turn for turn in outside if role_of(turn, obligation) == Role.DEBTOR]
+    return any(_may_be_about(turn, obligation) for turn in from_debtor)
+
+
+def _may_be_about(turn: Turn, obligation: Obligation) -> bool:
+    """Whether a letter elsewhere uses a word of it, and not to say that it is still to come."""
+    if turn.has(*COMMITMENTS, ActKind.STALL):
+        return False
+    return share_in_common(obligation, turn.letter) > 0
 
 
 def _is_understood(turn: Turn, obligation: Obligation) -> bool:

@@ -10,7 +10,12 @@ from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.loops.obligation import Obligation, Raising
 from hermes_proactive.rules.loops.opening import is_separate, new_obligation
 from hermes_proactive.rules.loops.turn import Turn
-from hermes_proactive.rules.reading.topics import has_cue, may_be_same_thing, topic_of
+from hermes_proactive.rules.reading.topics import (
+    has_cue,
+    is_about_meeting,
+    may_be_same_thing,
+    topic_of,
+)
 
 # Levels of an act's own confidence, which its cues give it.
 SURE = 0.8
@@ -115,7 +120,8 @@ def _bare_reply(turn: Turn, debts: Sequence[Obligation]) -> list[Act]:
 def _day_named_in_reply(turn: Turn) -> Act | None:
     questions = {ask.quote for ask in turn.asks}
     days = turn.acts(ActKind.REDATE, ActKind.DATED)
-    return next((act for act in days if act.quote not in questions), None)
+    stated = [act for act in days if act.quote not in questions]
+    return next((act for act in stated if not is_about_meeting(act.quote)), None)
 
 
 def _can_be_agreed_to(debt: Obligation) -> bool:

@@ -14,7 +14,7 @@ from hermes_proactive.rules.loops.conversation import Conversation
 from hermes_proactive.rules.loops.features import Relation, lasting_features, opening_features
 from hermes_proactive.rules.loops.judgement import Evidence, chance_opened, chance_wanted
 from hermes_proactive.rules.loops.obligation import Obligation, Raising
-from hermes_proactive.rules.loops.plain_cases import least_confidence
+from hermes_proactive.rules.loops.plain_cases import least_confidence, most_confidence
 from hermes_proactive.rules.loops.turn import Turn
 from hermes_proactive.rules.reading.deadlines import undated
 from hermes_proactive.rules.reading.origin import bare_subject
@@ -101,6 +101,7 @@ class Tracker:
         return Evidence(
             openings=tuple(openings),
             lasting=lasting_features(obligation, inside, outside, relation),
+            most_confidence=most_confidence(raised_in[0], relation),
             least_confidence=max(
                 least_confidence(obligation, turn, inside, outside, relation) for turn in raised_in
             ),

@@ -14,7 +14,7 @@ from hermes_proactive.rules.reading.patterns import lazy
 from hermes_proactive.rules.reading.phrasing import Purpose
 from hermes_proactive.rules.reading.requests import request
 from hermes_proactive.rules.reading.sentences import Sentence
-from hermes_proactive.rules.reading.topics import topic_of
+from hermes_proactive.rules.reading.topics import is_about_meeting, topic_of
 
 _MOST_OF_A_KIND = 6  # requests, promises or tasks in one mail
 _MOST_NAMES = 8
@@ -30,7 +30,6 @@ _LONGEST_BARE_ANSWER = 32  # characters, as in "Friday at the latest"
 # A line of minutes or a row of an action table: "Dana to send the spec", "Dana | spec | Friday".
 _TASK = lazy(r" (?:{task_label}: )?(\w{2,20})(?: ?[:|] ?| - | {task_link} )", "mail_topics")
 _LAST_CELL = lazy(r"\| ?(\w{2,20}) ?\|[^|]*\|?$")  # the name in "spec | Dana | Friday"
-_MOMENT = lazy("{moment}", "mail_topics")  # "lunch", "are you free"
 
 
 class Found(NamedTuple):
@@ -52,7 +51,7 @@ def find(sentences: Sequence[Dates], *, attached: bool, is_reply: bool) -> list[
     gives = _best(found, *COMMITMENTS) + _best(found, ActKind.DELIVER)[:1]
     asks = _requests(found, sentences, is_reply=is_reply, may_be_implied=not gives)
     kept = asks + gives + _best(found, ActKind.TASK)
-    if not asks and not gives and not _wants_no_reply(sentences):
+    if not asks and not _wants_no_reply(sentences):
         kept += _guess_request(sentences, by_sentence)
     kept.sort(key=lambda one: one.position)
     taken = {position for position, act in kept if act.kind in COMMITMENTS or act.due}
@@ -148,7 +147,9 @@ def _guess_request(sentences: Sequence[Dates], by_sentence: Sequence[list[Act]])
     guesses = []
     for position, dates in enumerate(sentences[:_GUESSED_SENTENCES]):
         sentence = dates.sentence
-        if not phrasing.has_own_weights(sentence) or _is_ruled_out(sentence):
+        if not phrasing.has_own_weights(sentence) or _is_manners(sentence):
+            continue
+        if any(act.kind in COMMITMENTS for act in by_sentence[position]):
             continue
         features = phrasing.features_of(sentence, by_sentence[position])
         score = phrasing.score(Purpose.REQUEST, sentence, features)
@@ -160,9 +161,8 @@ def _guess_request(sentences: Sequence[Dates], by_sentence: Sequence[list[Act]])
     return _best(guesses, ActKind.POSSIBLE_REQUEST)[:1]
 
 
-def _is_ruled_out(sentence: Sentence) -> bool:
-    """Whether the rules have looked at a sentence and found it to be manners or small print."""
-    return sentence.is_question or sentence.has("courtesy") or sentence.has("footer")
+def _is_manners(sentence: Sentence) -> bool:
+    return sentence.has("courtesy") or sentence.has("footer")
 
 
 def _completed(found: Found, sentences: Sequence[Dates], taken: set[int]) -> Act:
@@ -178,7 +178,7 @@ def _completed(found: Found, sentences: Sequence[Dates], taken: set[int]) -> Act
     if act.due is None and (is_request or act.kind in COMMITMENTS):
         act = replace(act, due=nearby(sentences, position, taken, asked=is_request))
     if is_request or act.kind == ActKind.POSSIBLE_REQUEST:
-        act = replace(act, ends=_moment_asked_about(act, sentences[position]))
+        act = replace(act, ends=_moment_asked_about(act, sentences, position))
     return act
 
 
@@ -191,15 +191,23 @@ def _names_called(sentences: Sequence[Dates], position: int) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))[:_MOST_NAMES]
 
 
-def _moment_asked_about(act: Act, dates: Dates) -> Due | None:
+def _moment_asked_about(act: Act, sentences: Sequence[Dates], position: int) -> Due | None:
     """The moment with which a request ends, as in "Lunch today?" or "Can you fetch her at 4?"."""
-    if not dates.all or dates.marked or topic_of(act.quote).things:
-        return None
-    named = [mention.due for mention in dates.all if mention.due]
-    last = max(named, key=lambda due: (due.day, due.at is not None, due.isoformat()))
-    if act.due is not None and act.due.day > last.day:
+    dates = sentences[position]
+    if dates.marked or topic_of(act.quote).things:
         return None
     is_appointment = act.due is not None and act.due.at is not None
-    if is_appointment or _MOMENT.search(dates.sentence.text):
-        return last
-    return None
+    if is_about_meeting(act.quote):
+        named = _days_in([dates]) or _days_in(sentences[:_GUESSED_SENTENCES])
+    elif is_appointment:
+        named = _days_in([dates])
+    else:
+        return None
+    last = max(named, key=lambda due: (due.day, due.at is not None, due.isoformat()), default=None)
+    if last is None or (act.due is not None and act.due.day > last.day):
+        return None
+    return last
+
+
+def _days_in(sentences: Sequence[Dates]) -> list[Due]:
+    return [mention.due for dates in sentences for mention in dates.all if mention.due]

@@ -33,6 +33,7 @@ _HANGUL_STEM = lazy(r"(?<![\uac00-\ud7a3])[\uac00-\ud7a3]{2}")  # the first two 
 _HAN_PAIR = lazy(r"(?=([\u4e00-\u9fff]{2}))")  # every two characters, since no space ends a word
 _LABEL = lazy(r"\d+|\b{month}\b", _WORDS)  # what tells "invoice 12" from "invoice 13"
 _NAME_CALLED = lazy(r"^[A-ZÀ-Þ][a-zß-ÿ]+(?=, )|(?<=, )[A-ZÀ-Þ][a-zß-ÿ]+(?=\W*$)")  # "Tom, ..."
+_MEETING = lazy("{moment}", _WORDS)  # "lunch", "are you free"
 _FILE_ENDING = lazy(r"\.\w{2,4}$")
 _WORD_BREAK_IN_FILE_NAME = lazy(r"[_.-]|(?<=[a-z])(?=[A-Z])")  # "cost_model", "CostModel"
 
@@ -187,6 +188,11 @@ def likeness(one: str, other: str) -> float:
     first = topic_of(one).checksums()
     second = topic_of(other).checksums()
     return len(first & second) / (len(first | second) + 1)
+
+
+def is_about_meeting(text: str) -> bool:
+    """Whether a sentence or a subject is about being somewhere at a time."""
+    return _MEETING.search(for_cues(text)) is not None
 
 
 def has_cue(act: Act, cue: str) -> bool:
