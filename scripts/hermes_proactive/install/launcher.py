@@ -140,6 +140,7 @@ def call(command: list[str], text: str | None, timeout: float) -> tuple[int, str
     """
     import signal
     import subprocess
+    from threading import Thread
 
     is_job = text is None
     try:
@@ -153,14 +154,19 @@ def call(command: list[str], text: str | None, timeout: float) -> tuple[int, str
         )
     except OSError:
         return NOT_FOUND, "", ""
-    try:
-        printed, errors = process.communicate((text or "").encode(), timeout)
-    except subprocess.TimeoutExpired:
+
+    # Waiting for a thread ends the moment the program does; `communicate`'s own time-out polls.
+    results: list[tuple[bytes, bytes]] = []
+    given = (text or "").encode()
+    talk = Thread(target=lambda: results.append(process.communicate(given)), daemon=True)
+    talk.start()
+    talk.join(timeout)
+    if not results:
         if not is_job and sys.platform != "win32":
             os.killpg(process.pid, signal.SIGKILL)
         process.kill()
-        process.wait()
         return TIMED_OUT, "", ""
+    printed, errors = results[0]
     printed = printed or b""
     return process.returncode, printed.decode(errors="replace"), errors.decode(errors="replace")
 
