@@ -1,4 +1,7 @@
-"""A full disk, a locked or damaged store and a locked keyring, through the launchers: one notice, and nothing lost."""
+"""A full disk, a locked or damaged store and a locked keyring, through the launchers.
+
+Each gives one notice and loses nothing.
+"""
 
 import mailbox
 import os
@@ -89,7 +92,10 @@ def test_a_locked_keyring(tmp_path, scratch_home):
     with desktop_session(scratch_home) as variables:
         installed = Installed(tmp_path, "keyring", variables)
         before = installed.home.store.read_bytes()
-        lock = "--dest=org.freedesktop.secrets /org/freedesktop/secrets org.freedesktop.Secret.Service.Lock"
+        lock = (
+            "--dest=org.freedesktop.secrets /org/freedesktop/secrets "
+            "org.freedesktop.Secret.Service.Lock"
+        )
         login = "array:objpath:/org/freedesktop/secrets/collection/login"
         subprocess.run(
             [program("dbus-send", "dbus"), "--print-reply", *lock.split(), login],
@@ -104,7 +110,10 @@ def test_a_locked_keyring(tmp_path, scratch_home):
         installed.variables["DBUS_SESSION_BUS_ADDRESS"] = variables["DBUS_SESSION_BUS_ADDRESS"]
         assert installed.tick("sync").count("Priya") == 1
         assert installed.cli("purge", "--yes").returncode == 0
-        count = "import secretstorage as s; print(len([*s.get_default_collection(s.dbus_init()).get_all_items()]))"
+        count = (
+            "import secretstorage as s; "
+            "print(len([*s.get_default_collection(s.dbus_init()).get_all_items()]))"
+        )
         assert (
             subprocess.check_output([sys.executable, "-c", count], env=variables, text=True)
             == "0\n"

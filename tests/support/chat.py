@@ -46,7 +46,7 @@ class ChatServer(ThreadingHTTPServer):
         self.server_close()
 
     def say(self, text, sender=OWNER, *, chat=None, reply_to=None, edited=False, **fields):
-        """A message to the gateway. All but the text is Telegram's; a negative `chat` is a group."""
+        """Write to the gateway. All but the text is Telegram's; a negative `chat` is a group."""
         message = telegram_message(next(self.ids), chat or sender, text)
         message["from"] = {"id": sender, "is_bot": False, "first_name": f"User {sender}"}
         if text.startswith("/"):

@@ -1,4 +1,7 @@
-"""What every mail source must do. A test class inherits `MailSourceContract` and supplies a `driver` fixture."""
+"""What every mail source must do.
+
+A test class inherits `MailSourceContract` and supplies a `driver` fixture.
+"""
 
 import json
 from datetime import timedelta

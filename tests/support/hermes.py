@@ -1,4 +1,4 @@
-"""A real Hermes Agent in a scratch profile, with one loopback server as its chat services and its model.
+"""A real Hermes Agent in a scratch profile, with a loopback server as its chats and its model.
 
 with real_hermes(tmp_path, "telegram") as hermes:
     hermes.proactive("setup", "--yes", ..., "--hermes", hermes.executable)
@@ -21,8 +21,9 @@ import psutil
 from tests.support.chat import OWNER, TOPIC, ChatServer
 from tests.support.needs import ROOT, tool_venv
 
-# Loaded by every Python that Hermes starts. `hermes send` ignores Telegram's `base_url`, so the library's default is
-# moved; and since Hermes has other public addresses built in, nothing but loopback can be looked up or reached.
+# Loaded by every Python that Hermes starts. `hermes send` ignores Telegram's `base_url`, so the
+# library's default is moved; and since Hermes has other public addresses built in, nothing but
+# loopback can be looked up or reached.
 SITECUSTOMIZE = """
 import sys
 
@@ -33,7 +34,9 @@ def loopback_only(event, arguments):
         name = arguments[1][0]
     else:
         return
-    if (name.decode() if isinstance(name, bytes) else name) not in (None, "127.0.0.1", "::1", "localhost"):
+    if isinstance(name, bytes):
+        name = name.decode()
+    if name not in (None, "127.0.0.1", "::1", "localhost"):
         raise OSError(f"tests stay on loopback: {name}")
 
 sys.addaudithook(loopback_only)
@@ -42,7 +45,8 @@ if TELEGRAM and "send" in sys.orig_argv:
 
     start = telegram.Bot.__init__
     start.__defaults__ = tuple(
-        TELEGRAM if isinstance(value, str) and value.startswith("https://") else value for value in start.__defaults__
+        TELEGRAM if isinstance(value, str) and value.startswith("https://") else value
+        for value in start.__defaults__
     )
 """
 # Hermes's command line, with the Hub kept from asking its public sources first.
@@ -135,11 +139,12 @@ class RealHermes:
 
     def proactive(self, *arguments, **options):
         """Our command line, from this checkout."""
-        start = f"import sys; sys.path.insert(0, {str(ROOT / 'scripts')!r}); import hermes_proactive.__main__"
+        scripts = str(ROOT / "scripts")
+        start = f"import sys; sys.path.insert(0, {scripts!r}); import hermes_proactive.__main__"
         return self.call(sys.executable, "-I", "-c", start, *arguments, **options)
 
     def hub(self, bundle, *arguments):
-        """`hermes skills ...`, with the folder `bundle` served at the address that `{url}` stands for."""
+        """`hermes skills ...`, with the folder `bundle` served at the address `{url}`."""
         self.server.files = bundle
         words = [word.format(url=f"{self.server.url}/files/SKILL.md") for word in arguments]
         return self.call(self.python, "-c", HUB, "-p", self.profile, "skills", *words).stdout

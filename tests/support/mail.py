@@ -28,7 +28,7 @@ def raw_mail(
     reply_to=None,
     headers=None,
 ):
-    """A plain message whose Message-ID is `message_id(name)`. `reply_to` is the name of its parent."""
+    """A plain message whose Message-ID is `message_id(name)`. `reply_to` names its parent."""
     message = EmailMessage(default.clone(max_line_length=998))
     fields = {
         "Message-ID": message_id(name),

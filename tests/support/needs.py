@@ -10,7 +10,7 @@ from hermes_proactive.install.venvs import ensure_venv
 from hermes_proactive.model.errors import Problem
 
 ROOT = Path(__file__).resolve().parents[2]
-# Taken before any test gets its scratch HOME: installers need the real one for their settings and caches.
+# Taken before any test gets its scratch HOME: installers keep their settings in the real one.
 INSTALLER_VARIABLES = dict(os.environ)
 
 
@@ -30,7 +30,7 @@ def program(name, package=None):
 
 
 def tool_venv(name):
-    """The programs folder of a cached venv, built from tests/requirements-NAME.txt. Safe in parallel."""
+    """The programs of a cached venv, built from tests/requirements-NAME.txt. Safe in parallel."""
     pins = ROOT / "tests" / f"requirements-{name}.txt"
     try:
         return ensure_venv(ROOT / ".cache" / name, [pins], variables=INSTALLER_VARIABLES).parent

@@ -1,4 +1,4 @@
-"""A generated working life: newsletters, notifications, chatter, and requests and promises that are mostly kept."""
+"""A generated working life: bulk mail, chatter, and requests and promises, mostly kept."""
 
 import random
 from dataclasses import dataclass, field
@@ -29,7 +29,10 @@ FILLER = [
     "The old template is still in the shared folder, under archive.",
     "It was good to see everyone at the fair.",
 ]
-SIGNATURE = "Best regards,\n{name}\n\n-- \n{name}\nProjects and planning\nHarbour Street 4, Hamburg\n+49 40 555 0100"
+SIGNATURE = (
+    "Best regards,\n{name}\n\n-- \n"
+    "{name}\nProjects and planning\nHarbour Street 4, Hamburg\n+49 40 555 0100"
+)
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""A real profile in the test's scratch home: key file, store, a Maildir, and the console as its channel."""
+"""A real profile in the test's scratch home: key file, store, Maildir and console channel."""
 
 import mailbox
 from contextlib import contextmanager

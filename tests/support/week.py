@@ -1,4 +1,7 @@
-"""Write a scenario in a few lines and play it. Times are "DD HH:MM" in March 2027, whose 1st is a Monday, in Berlin."""
+"""Write a scenario in a few lines and play it.
+
+Times are "DD HH:MM" in March 2027, whose 1st is a Monday, in Berlin.
+"""
 
 from contextlib import contextmanager
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from hermes_proactive.app.clock import follow_clock
 from hermes_proactive.app.presence.attention import attention
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices
-from hermes_proactive.app.world.clock import follow_clock
 from hermes_proactive.app.world.said import mark_as_said
 from hermes_proactive.app.world.sources import untried_sources
 from hermes_proactive.app.world.view import gate_view, update_items
