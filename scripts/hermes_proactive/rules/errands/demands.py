@@ -97,7 +97,7 @@ class Circular:
     @cached_property
     def matters(self) -> list[Matter]:
         """Those that it speaks of at all, dated or not."""
-        found = [matter for matter in _ASKED_OF_OWNER if self.has(matter)]
+        found: list[Matter] = [matter for matter in _ASKED_OF_OWNER if self.has(matter)]
         if Matter.CONFIRM in found and not (self.has("booking") or self.has("group_greeting")):
             found.remove(Matter.CONFIRM)  # it is an invitation to something not yet wanted
         return found
