@@ -32,7 +32,7 @@ def run_in_own_venv():
 
 
 def train(folder, left_out):
-    from hermes_proactive.rules.reading.reader import read
+    from hermes_proactive.app.world.batches import read_mail
     from tests.support.real_mail import training_mailboxes
     from tests.training.loops import context, regression, sentences
 
@@ -50,7 +50,7 @@ def train(folder, left_out):
         regression.write(
             left_out / mailbox.name, sentences.train(others(by_sentence, mailbox), words)
         )
-        letters = [read(mail, mailbox.owner) for mail in mailbox.mails()]
+        letters = [read_mail(mail, mailbox.owner) for mail in mailbox.mails()]
         by_context[mailbox] = context.samples_of(mailbox, letters)
     for mailbox in mailboxes:
         regression.write(left_out / mailbox.name, context.train(others(by_context, mailbox)))

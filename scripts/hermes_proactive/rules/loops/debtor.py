@@ -39,6 +39,9 @@ def deliver(turn: Turn, debts: Sequence[Obligation], promises: Sequence[Act]) ->
     for debt in debts:
         if debt not in delivered:
             debt.untouched_by.add(turn.message_id)
+        elif _is_only_a_part(turn, debt):
+            debt.delivered |= delivered_topic(turn).things
+            debt.move(Step.ACKNOWLEDGED, turn.letter)
         elif len(debts) > 1:
             debt.move(Step.DELIVERED, turn.letter)
         elif _is_promised_again(debt, promises):
@@ -64,6 +67,16 @@ def _is_for_another_thing(debt: Obligation, handed_over: Topic) -> bool:
     """Slides are no contract. But any document may hold the answer to a question."""
     wants_a_thing = debt.committed or debt.act.kind == ActKind.ASK
     return wants_a_thing and handed_over.excludes(topic_of(debt.act.quote))
+
+
+def _is_only_a_part(turn: Turn, debt: Obligation) -> bool:
+    """Whether the letter names just one of "the contract and the slides"."""
+    wanted = topic_of(debt.act.quote).things
+    handed_over = delivered_topic(turn).things
+    if len(wanted) < 2 or not wanted & handed_over or not has_cue(debt.act, "and"):
+        return False
+    missing = wanted - handed_over - debt.delivered
+    return len(turn.letter.files) < len(wanted) and bool(missing)
 
 
 def _is_promised_again(debt: Obligation, promises: Sequence[Act]) -> bool:

@@ -44,6 +44,7 @@ class Obligation:
     unclear: bool = False  # a later letter may have ended it, or passed the move to the other side
     maybe_done: bool = False  # the debtor has written since, in words that may have delivered it
     remainder: bool = False  # promised along with a delivery, so the next thanks are not for it
+    delivered: frozenset[str] = frozenset()  # the kinds of thing handed over so far
     untouched_by: set[str] = field(default_factory=set)  # letters that were about something else
 
     @property

@@ -10,7 +10,7 @@ from hermes_proactive.model.letters import Act
 from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.loops.obligation import Obligation, Raising
 from hermes_proactive.rules.loops.turn import Addressee, Turn
-from hermes_proactive.rules.reading.topics import topic_of
+from hermes_proactive.rules.reading.topics import has_cue, topic_of
 
 LEAST_CONFIDENCE = 0.45  # of a request that the rules stand behind
 
@@ -56,33 +56,39 @@ def open_requests(turn: Turn, asks: Sequence[Act], debts: Sequence[Obligation]) 
     if any(debt.proposed for debt in debts):  # asking for more time wants a yes, and sets no date
         asks = [replace(ask, kind=ActKind.QUESTION, due=None, ends=None) for ask in asks[:1]]
     opened = []
-    for best, *others in _by_thing(asks):
+    for group in _by_thing(asks):
+        best = min(group, key=_how_well_it_says_it)
         obligation = new_obligation(turn, Raising(turn.letter, best, is_promise=False))
-        for other in others:
-            obligation.raisings.append(Raising(turn.letter, other, is_promise=False))
-            obligation.due = obligation.due or other.due
+        obligation.raisings = [Raising(turn.letter, ask, is_promise=False) for ask in group]
+        obligation.due = min(group, key=_urgency).due
         opened.append(obligation)
     return opened
 
 
 def _by_thing(asks: Sequence[Act]) -> list[list[Act]]:
-    """The requests in groups that each want one thing, with the best to quote first."""
+    """The requests in groups that each want one thing."""
     groups: list[list[Act]] = []
     for ask in asks:
-        same = [group for group in groups if not is_separate(ask, min(group, key=_rank))]
+        same = [
+            group for group in groups if not is_separate(ask, min(group, key=_how_well_it_says_it))
+        ]
         if same:
             same[-1].append(ask)
         else:
             groups.append([ask])
-    return [sorted(group, key=_rank) for group in groups]
+    return groups
 
 
-def _rank(ask: Act) -> tuple[bool, date, bool, float]:
-    """One that names its thing comes first, then the most urgent, then a deed before a question."""
-    day = date.max
-    if ask.due is not None:
-        day = ask.due.day
-    return not topic_of(ask.quote), day, ask.kind != ActKind.ASK, -ask.phrasing
+def _how_well_it_says_it(ask: Act) -> tuple[bool, bool, bool, float]:
+    """One that names its thing comes first, then a deed before a question, then the clearest."""
+    topic = topic_of(ask.quote)
+    return not topic, ask.kind != ActKind.ASK, not topic.things, -ask.phrasing
+
+
+def _urgency(ask: Act) -> date:
+    if ask.due is None:
+        return date.max
+    return ask.due.day
 
 
 def is_separate(act: Act, earlier: Act) -> bool:
@@ -98,7 +104,10 @@ def is_separate(act: Act, earlier: Act) -> bool:
         return False  # one reply answers all the questions of a letter
     if act.stands_apart and act.kind != ActKind.GLANCE:
         return True
-    return act.kind == earlier.kind and topic.excludes(earlier_topic)
+    if act.kind != earlier.kind:
+        return False
+    are_both_put = act.quote.endswith("?") and earlier.quote.endswith("?")
+    return topic.excludes(earlier_topic) or (are_both_put and not has_cue(act, "anaphor"))
 
 
 def guess_request(turn: Turn) -> list[Obligation]:
@@ -122,11 +131,11 @@ def guess_promise(turn: Turn) -> list[Obligation]:
 def _guess(turn: Turn, acts: Sequence[Act], *, is_promise: bool) -> list[Obligation]:
     """What the rules let pass is left to the judgement, in a letter that is about work.
 
-    In small talk a passing question or plan is nearly always just that.
+    In small talk or in a short note, a passing question or plan is nearly always just that.
     """
     letter = turn.letter
-    is_about_work = "work" in letter.tone or letter.is_forward or bool(letter.files)
-    if not acts or not is_about_work:
+    is_about_work = "work" in letter.tone and not turn.is_brief
+    if not acts or not (is_about_work or letter.is_forward or letter.files):
         return []
     best = max(acts, key=lambda act: act.phrasing)
     return [new_obligation(turn, Raising(letter, best, is_promise, by_rule=False))]

@@ -232,4 +232,8 @@ def _says_what_is_owed(act: Act, debt: Obligation) -> bool:
     """Whether a promise is better to quote than the debt's own words: not "Sure, will do"."""
     if len(act.quote) <= LONGEST_BARE_YES:
         return False
-    return bool(topic_of(act.quote)) or not topic_of(debt.act.quote)
+    promised = topic_of(act.quote)
+    wanted = topic_of(debt.act.quote)
+    if not wanted or promised.overlaps(wanted):
+        return True
+    return bool(promised) and debt.act.kind != ActKind.ASK

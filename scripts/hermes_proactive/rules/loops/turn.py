@@ -54,22 +54,29 @@ class Turn:
         return [person for person in addresses if person.email not in self._own]
 
     def _with_tasks_assigned(self, letter: Letter) -> Letter:
-        if all(act.kind != ActKind.TASK for act in letter.acts):
+        if not any(act.stands_apart or act.kind == ActKind.TASK for act in letter.acts):
             return letter
         return replace(letter, acts=tuple(self._assigned(act) for act in letter.acts))
 
     def _assigned(self, act: Act) -> Act:
         """A task is a promise if it is the sender's own, and a request if it is a recipient's."""
+        if act.kind == ActKind.ASK and act.stands_apart and self._means_sender(act.to[:1]):
+            return replace(act, kind=ActKind.PROMISE, to=())  # "- Tom: book the room"
         if act.kind != ActKind.TASK:
             return act
-        senders = [self.sender]
-        if self.from_owner:
-            senders = self._selves
-        if people.is_myself(act.to[0]) or people.named(act.to, senders):
+        if self._means_sender(act.to):
             return replace(act, kind=ActKind.PROMISE, to=())
         if self.named(act):
             return replace(act, kind=ActKind.ASK)
         return act
+
+    def _means_sender(self, names: tuple[str, ...]) -> bool:
+        senders = [self.sender]
+        if self.from_owner:
+            senders = self._selves
+        if people.named(names, self._addressable):
+            return False
+        return any(map(people.is_myself, names)) or bool(people.named(names, senders))
 
     def _asks_that_concern_owner(self) -> list[Act]:
         """The requests that the owner makes or must answer, less sure where that is less clear."""

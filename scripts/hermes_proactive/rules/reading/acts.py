@@ -7,8 +7,8 @@ from typing import NamedTuple
 from hermes_proactive.model.acts import COMMITMENTS, REQUESTS, ActKind
 from hermes_proactive.model.due import Due
 from hermes_proactive.model.letters import Act
-from hermes_proactive.rules.reading import people, phrasing
-from hermes_proactive.rules.reading.commitments import commitments
+from hermes_proactive.rules.reading import people, phrasing, tasks
+from hermes_proactive.rules.reading.commitments import by_its_clause, commitments
 from hermes_proactive.rules.reading.deadlines import Dates, nearby
 from hermes_proactive.rules.reading.patterns import lazy
 from hermes_proactive.rules.reading.phrasing import Purpose
@@ -19,17 +19,16 @@ from hermes_proactive.rules.reading.topics import is_about_meeting, topic_of
 _MOST_OF_A_KIND = 6  # requests, promises or tasks in one mail
 _MOST_NAMES = 8
 _NAME_REACH = 4  # sentences above an act in which its addressee may be called
+_SHORT_NOTE = 4  # sentences
 _GREETING = 2  # sentences
 _ENDING = 6  # sentences in which "no need to reply" may stand
 _GUESSED_SENTENCES = 12  # where the rules find nothing, so many are still judged
 _WORTH_A_GUESS = -2.5  # in log-odds
-_TASK_CONFIDENCE = 0.8
 _CLEARLY_IMPLIED = 0.7
 _LONGEST_BARE_ANSWER = 32  # characters, as in "Friday at the latest"
 
-# A line of minutes or a row of an action table: "Dana to send the spec", "Dana | spec | Friday".
-_TASK = lazy(r" (?:{task_label}: )?(\w{2,20})(?: ?[:|] ?| - | {task_link} )", "mail_topics")
-_LAST_CELL = lazy(r"\| ?(\w{2,20}) ?\|[^|]*\|?$")  # the name in "spec | Dana | Friday"
+_BARE_HOUR = lazy(r"{at_hour}(\d\d?)\W*$", "mail_topics")  # "... at 4?"
+_FIRST_MORNING_HOUR = 8  # a lower one is in the afternoon
 
 
 class Found(NamedTuple):
@@ -59,15 +58,30 @@ def find(sentences: Sequence[Dates], *, attached: bool, is_reply: bool) -> list[
 
 
 def seen_by_rules(sentences: Sequence[Dates], position: int, *, attached: bool) -> list[Act]:
+    """What the cues find in one sentence."""
     dates = sentences[position]
-    in_passing = _mail_talks_on(sentences, position)
-    asked = request(dates, len(sentences), in_passing=in_passing)
-    if asked is None:
-        asked = _task(dates)
+    asked = None
+    if not tasks.is_table_row(dates):
+        asked = request(dates, len(sentences), in_passing=_mail_talks_on(sentences, position))
+    asked = asked or tasks.task(dates)
     found = commitments(dates, attached=attached)
     if asked is None:
         return found
-    return [asked, *found]
+    return [*_by_deadline(asked, dates), *found]
+
+
+def _by_deadline(asked: Act, dates: Dates) -> list[Act]:
+    """Two requests for "the contract by Wednesday and the invoice by Friday", and else the one."""
+    if asked.kind != ActKind.ASK or len(dates.marked) != 2:
+        return [asked]
+    first, second = (
+        by_its_clause(replace(asked, due=mention.due), dates.sentence, mention.start)
+        for mention in dates.marked
+    )
+    topics = (topic_of(first.quote), topic_of(second.quote))
+    if first.due == second.due or not all(topics) or topics[0].overlaps(topics[1]):
+        return [asked]
+    return [first, second]
 
 
 def _mail_talks_on(sentences: Sequence[Dates], position: int) -> bool:
@@ -80,27 +94,6 @@ def _mail_talks_on(sentences: Sequence[Dates], position: int) -> bool:
         if is_statement and not (sentence.has("thanks") or sentence.has("obliges")):
             return True
     return False
-
-
-def _task(dates: Dates) -> Act | None:
-    """Something with a name and a deadline. Only the conversation can tell who is meant."""
-    sentence = dates.sentence
-    row = _LAST_CELL.search(sentence.text)
-    named = row or _TASK.match(sentence.text)
-    if named is None or sentence.has("commit"):
-        return None
-    is_table_row = sentence.text.count("|") > 1
-    if not dates.marked and not (is_table_row and dates.possible):
-        return None
-    first_cell = _TASK.match(sentence.text) or named
-    return Act(
-        kind=ActKind.TASK,
-        quote=sentence.quote(),
-        due=dates.likeliest(),
-        confidence=_TASK_CONFIDENCE,
-        to=tuple(dict.fromkeys((first_cell[1], named[1]))),
-        stands_apart=True,
-    )
 
 
 def _scored(dates: Dates, acts: Sequence[Act]) -> list[Act]:
@@ -177,14 +170,33 @@ def _completed(found: Found, sentences: Sequence[Dates], taken: set[int]) -> Act
     )
     if act.due is None and (is_request or act.kind in COMMITMENTS):
         act = replace(act, due=nearby(sentences, position, taken, asked=is_request))
+    if act.due is None and act.kind == ActKind.ASK and len(sentences) <= _SHORT_NOTE:
+        act = replace(act, due=_hour_later_today(sentences[position]))
     if is_request or act.kind == ActKind.POSSIBLE_REQUEST:
         act = replace(act, ends=_moment_asked_about(act, sentences, position))
     return act
 
 
+def _hour_later_today(dates: Dates) -> Due | None:
+    """The moment in "Can you pick her up at 4?", if it is still ahead."""
+    found = _BARE_HOUR.search(dates.sentence.text)
+    if found is None or dates.all or not 1 <= int(found[1]) <= 12:
+        return None
+    hour = int(found[1])
+    if hour < _FIRST_MORNING_HOUR:
+        hour += 12
+    now = dates.setting.now
+    moment = now.replace(hour=hour, minute=0, second=0, microsecond=0)
+    if moment <= now:
+        return None
+    return Due(day=moment.date(), at=moment)
+
+
 def _names_called(sentences: Sequence[Dates], position: int) -> tuple[str, ...]:
     """The words that may name whom a sentence addresses: in it, just above, or in the greeting."""
     names: list[str] = []
+    if sentences[position].sentence.is_listed:
+        names += tasks.label_of(sentences[position])
     for above in range(position, -1, -1):
         if position - above < _NAME_REACH or above < _GREETING:
             names += people.called(sentences[above].sentence)
@@ -196,13 +208,12 @@ def _moment_asked_about(act: Act, sentences: Sequence[Dates], position: int) -> 
     dates = sentences[position]
     if dates.marked or topic_of(act.quote).things:
         return None
-    is_appointment = act.due is not None and act.due.at is not None
-    if is_about_meeting(act.quote):
-        named = _days_in([dates]) or _days_in(sentences[:_GUESSED_SENTENCES])
-    elif is_appointment:
-        named = _days_in([dates])
-    else:
+    is_own_time = _BARE_HOUR.search(dates.sentence.text) or act.due in _days_in([dates])
+    if act.due is not None and act.due.at is not None and is_own_time:
+        return act.due  # an appointment, and no deadline
+    if not is_about_meeting(act.quote):
         return None
+    named = _days_in([dates]) or _days_in(sentences[:_GUESSED_SENTENCES])
     last = max(named, key=lambda due: (due.day, due.at is not None, due.isoformat()), default=None)
     if last is None or (act.due is not None and act.due.day > last.day):
         return None
@@ -210,4 +221,6 @@ def _moment_asked_about(act: Act, sentences: Sequence[Dates], position: int) -> 
 
 
 def _days_in(sentences: Sequence[Dates]) -> list[Due]:
-    return [mention.due for dates in sentences for mention in dates.all if mention.due]
+    """The days that some sentences name, other than as deadlines."""
+    mentions = [mention for dates in sentences for mention in dates.all]
+    return [mention.due for mention in mentions if mention.due and not mention.deadline]

@@ -34,7 +34,7 @@ def commitments(dates: Dates, *, attached: bool) -> list[Act]:
     best, *others = sorted(places, key=_rank)
     for other in others:
         if other.kind == ActKind.PROMISE and other.due not in (None, best.due):
-            return [_by_its_clause(act, sentence, places[act]) for act in (best, other)]
+            return [by_its_clause(act, sentence, places[act]) for act in (best, other)]
     return [best]
 
 
@@ -53,8 +53,8 @@ def _cues_in(sentence: Sentence) -> list[tuple[str, re.Match[str]]]:
     return found[:_MOST_CUES]
 
 
-def _by_its_clause(act: Act, sentence: Sentence, at: int) -> Act:
-    """Two promises in a sentence are quoted apart, so that keeping one leaves the other open."""
+def by_its_clause(act: Act, sentence: Sentence, at: int) -> Act:
+    """Two things in a sentence are quoted apart, so that delivering one leaves the other open."""
     start, end = sentence.clause(at, narrow=True)
     clause = sentence.raw[max(0, start - 1) : end - 1].strip(" ,;，")
     return replace(act, quote=clause[:MAX_QUOTE])

@@ -12,6 +12,7 @@ _NAME_SAMPLE = 80
 _POSTSCRIPT_LINES = 6
 
 # The shortest line that may have been wrapped by a mail program.
+_FEWEST_CELLS = 3
 _WRAPPED = 45
 _WRAPPED_IN_WIDE_LETTERS = 29
 _WRAPPED_BEFORE_LOWER_CASE = 21
@@ -26,8 +27,16 @@ _SIGN_OF_PROSE = lazy(r"[?!:,，。？！]|\w{3}\.$|{final_letter}$|^[-*]", _WOR
 
 def paragraphs(own: str, cues: Language, sender: str) -> list[str]:
     """The paragraphs and list items of the sender's words, each on one line."""
-    lines = [" ".join(line.split()) for line in own.split("\n")]
+    lines = [" ".join(_with_cell_borders(line).split()) for line in own.split("\n")]
     return _unwrapped(_without_signature(lines, cues, sender))
+
+
+def _with_cell_borders(line: str) -> str:
+    """A row of a pasted table has tabs between its cells."""
+    cells = [cell for cell in line.split("\t") if cell.strip()]
+    if len(cells) < _FEWEST_CELLS:
+        return line
+    return " | ".join(cells)
 
 
 def without_bullet(paragraph: str) -> str:
@@ -115,7 +124,7 @@ def _continues(previous: str, line: str) -> bool:
     last = previous[-1]
     if last in _FINAL_MARKS or last in word_list(_WORDS, "final_letter"):
         return False
-    return not _BULLET.match(line)
+    return not _BULLET.match(line) and "|" not in line
 
 
 def _joint(previous: str) -> str:

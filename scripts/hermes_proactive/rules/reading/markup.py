@@ -99,7 +99,7 @@ class _Page:
         if tag in _PARAGRAPHS and self._lines and self._lines[-1]:
             self._lines.append("")
         if tag in _CELLS:
-            self._pieces.append(" ")
+            self._pieces.append("\t")
 
     def _end_line(self, *, even_if_empty: bool = False) -> None:
         line = "".join(self._pieces).strip()

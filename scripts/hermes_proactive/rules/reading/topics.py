@@ -32,8 +32,9 @@ _LATIN_WORD = lazy(r"[a-z]{4,}")
 _HANGUL_STEM = lazy(r"(?<![\uac00-\ud7a3])[\uac00-\ud7a3]{2}")  # the first two syllables of a word
 _HAN_PAIR = lazy(r"(?=([\u4e00-\u9fff]{2}))")  # every two characters, since no space ends a word
 _LABEL = lazy(r"\d+|\b{month}\b", _WORDS)  # what tells "invoice 12" from "invoice 13"
-_NAME_CALLED = lazy(r"^[A-ZÀ-Þ][a-zß-ÿ]+(?=, )|(?<=, )[A-ZÀ-Þ][a-zß-ÿ]+(?=\W*$)")  # "Tom, ..."
+_NAME_CALLED = lazy(r"^[A-ZÀ-Þ][a-zß-ÿ]+(?=[,:] )|(?<=, )[A-ZÀ-Þ][a-zß-ÿ]+(?=\W*$)")  # "Tom, ..."
 _MEETING = lazy("{moment}", _WORDS)  # "lunch", "are you free"
+_ENDING = lazy(r"(?<=[a-z]{4}){ending}$", _WORDS)  # so that "booked" is "book"
 _FILE_ENDING = lazy(r"\.\w{2,4}$")
 _WORD_BREAK_IN_FILE_NAME = lazy(r"[_.-]|(?<=[a-z])(?=[A-Z])")  # "cost_model", "CostModel"
 
@@ -103,7 +104,7 @@ def share_of_words(one: Letter, other: Letter) -> float:
 def fingerprint(text: str, files: Iterable[str], names: Iterable[str]) -> tuple[int, ...]:
     """The checksums of what a letter is about. The `names` of its people are left out."""
     topic = _topic(for_cues(text[:_FINGERPRINT_TEXT])).joined(topic_of_files(files))
-    left_out = {_checksum(name[:_STEM]) for name in names}
+    left_out = {_checksum(_stem(name)) for name in names}
     return tuple(sorted(topic.checksums() - left_out))
 
 
@@ -139,10 +140,15 @@ def _topic(text: str) -> Topic:
     if not text.isascii():
         found += _HANGUL_STEM.findall(text) + _HAN_PAIR.findall(text)
     return Topic(
-        stems=frozenset(word[:_STEM] for word in found if word not in _empty_words()),
+        stems=frozenset(_stem(word) for word in found if word not in _empty_words()),
         things=_things(text),
         labels=frozenset(_LABEL.findall(text)),
     )
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word)[:_STEM]
 
 
 @cache
