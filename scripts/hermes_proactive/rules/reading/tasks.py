@@ -11,6 +11,7 @@ _LONGEST_NAME = 2  # words
 
 # "Dana to send the spec", "Action: Dana: spec".
 _NAME_FIRST = lazy(r" (?:{task_label}: )?(\w{2,20})(?: ?:| {task_link} )", "mail_topics")
+_NAME_BETWEEN_DASHES = lazy(r" - [A-Z][a-z]+ - [^-?]{1,20}$")
 _CELL_BORDER = lazy(r"\|| - ")
 
 
@@ -38,7 +39,9 @@ def task(dates: Dates) -> Act | None:
 
 
 def is_table_row(dates: Dates) -> bool:
-    return dates.sentence.text.count("|") >= _FEWEST_CELLS - 1
+    """Whether it has cells between bars, or a name between dashes: "Spec - Dana - Friday"."""
+    raw = dates.sentence.raw
+    return raw.count("|") >= _FEWEST_CELLS - 1 or _NAME_BETWEEN_DASHES.search(raw) is not None
 
 
 def label_of(dates: Dates) -> list[str]:

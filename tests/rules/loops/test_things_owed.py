@@ -1,0 +1,135 @@
+"""A loop is one thing owed: how many a mail opens, and which of them a later mail acts on."""
+
+import pytest
+
+from hermes_proactive.rules.reading.reader import read
+from tests.rules.reading.samples import DANA, OWNER, TOM, exchange, fold, mail
+
+FORWARDED = """
+
+---------- Forwarded message ---------
+From: Ana <ana@example.org>
+Date: Mon, 1 Mar 2027 at 09:00
+Subject: Form
+To: Tom <tom@becker.example>
+
+Please return the signed form by Friday.
+"""
+
+
+def still_open(letters):
+    """The kind and the day in March of each open loop. The 1st is a Monday."""
+    loops = [loop for loop in fold(letters) if loop.open]
+    return sorted((str(loop.kind), loop.due.day.day if loop.due else 0) for loop in loops)
+
+
+def after(*turns):
+    return still_open(exchange(*turns))
+
+
+@pytest.mark.parametrize(
+    ("body", "days"),
+    [
+        (
+            "1. Can you send the contract by Wednesday?\n2. Please pay the invoice by Friday.",
+            [3, 5],
+        ),
+        ("Could you book the van by Tuesday? Could you order the banners?", [0, 2]),
+        ("Can you send the contract by Wednesday and the invoice by Friday?", [3, 5]),
+        ("Could you send the contract? Please scan it in colour. I need it by Friday.", [5]),
+        ("Which room is it in? And how many chairs are there?", [0]),
+    ],
+)
+def test_each_thing_is_one_loop_however_many_sentences_it_takes(body, days):
+    assert after((TOM, body)) == [("reply_owed", day) for day in days]
+
+
+@pytest.mark.parametrize(
+    ("ask", "reply", "days"),
+    [
+        ("Could you send me the contract by Wednesday?", "Slides attached.", [3]),
+        ("Could you send me the deck by Wednesday?", "Slides attached.", []),
+        ("Please send me the contract and the slides.", "Slides attached.", [0]),
+        ("Please send me the contract and the slides.", "Both attached.", []),
+        ("Could you book the van by Tuesday? Could you order the banners?", "Van booked.", [0]),
+        (
+            "Could you send the contract by Wednesday? Also, which day suits you for the workshop?",
+            "Thursday suits me.",
+            [3],
+        ),
+    ],
+)
+def test_a_reply_closes_only_what_it_is_about(ask, reply, days):
+    assert after((TOM, ask), (DANA, reply)) == [("reply_owed", day) for day in days]
+
+
+def test_a_bare_yes_keeps_the_hour_and_the_words_of_the_request():
+    ask = "Can you pick up Mia at 4?"
+    _, promise = fold(exchange((TOM, ask), (DANA, "Sure")))
+    assert (promise.kind, promise.quote, promise.due.at.hour) == ("promise", ask, 16)
+
+
+def test_a_yes_to_two_requests_promises_both():
+    ask = "Can you send the contract by Wednesday? Can you pay the invoice by Friday?"
+    assert after((TOM, ask), (DANA, "Will do.")) == [("promise", 3), ("promise", 5)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Let me get this to you by Friday.",
+        "Should have something for you by Friday.",
+        "I'll probably have the draft ready on Friday.",
+        "Hoping to send the deck on Friday.",
+        "I'll send the report by Friday. The client visit is on Wednesday.",
+    ],
+)
+def test_a_hedged_promise_with_a_day_is_a_promise(body):
+    assert after((DANA, body)) == [("promise", 5)]
+
+
+def test_a_proposal_waits_for_its_answer():
+    body = "I suggest the second supplier. If you agree, I'll place the order."
+    assert after((TOM, body)) == [("reply_owed", 0)]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Owner | Action | Due |\n| Dana | Update budget | 5 March |\n| Ana | Venue | 8 March |",
+        "Owner\tAction\tDue\nDana\tUpdate the budget\t5 March\nAna\tVenue\t8 March",
+        "Update the budget - Dana - 5 March\nBook the venue - Ana - 8 March",
+    ],
+)
+def test_the_owners_row_of_an_action_table_is_a_request(table):
+    assert after((TOM, f"Actions from today:\n{table}")) == [("reply_owed", 5)]
+
+
+def test_the_senders_own_line_of_minutes_is_their_promise():
+    body = "Actions\n- Dana: update the budget by Friday\n- Tom: book the room by Wednesday"
+    assert after((TOM, body)) == [("reply_owed", 5), ("waiting", 3)]
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("Dana, can you handle this?", [("reply_owed", 5)]),
+        ("One for you.", [("reply_owed", 5)]),
+        ("FYI", []),
+    ],
+)
+def test_a_forward_that_is_handed_over_has_the_forwarded_deadline(note, expected):
+    assert still_open([read(mail(note + FORWARDED, subject="Fwd: Form"), OWNER)]) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "day"),
+    [
+        ("Are you free for lunch today?", 1),
+        ("The review is on Thursday. Can you attend?", 4),
+        ("Could you send me the minutes of today's meeting?", None),
+    ],
+)
+def test_a_question_about_a_moment_ends_with_it(body, day):
+    (loop,) = fold(exchange((TOM, body)))
+    assert (loop.ends and loop.ends.day.day) == day
