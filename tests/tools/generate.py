@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import get_args
 
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.keys import entries, sections_in
@@ -36,7 +37,8 @@ def settings_page():
 
     lines += ["", "## Entries of `sources`"]
     for source in sections_in(Settings.model_fields["sources"].annotation):
-        lines += TABLE_HEAD
+        types = get_args(source.model_fields["type"].annotation)
+        lines += ["", "### " + ", ".join(f"`{name}`" for name in types), *TABLE_HEAD]
         for name, field in source.model_fields.items():
             lines.append(row(name, field.default, field))
     return "\n".join(lines) + "\n"

@@ -30,7 +30,7 @@ class Actions(Section):
     """What an approved proposal does."""
 
     send: bool = False
-    """Send an approved reply. When off, it is only saved in Gmail's drafts."""
+    """Send an approved reply. When off, it is only saved in Drafts."""
     book_minutes: Annotated[int, Field(ge=5, le=480)] = 30
     """How long `book` makes an event when you name no length."""
 
