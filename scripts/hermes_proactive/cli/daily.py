@@ -34,7 +34,7 @@ ITEM_VERBS = (
 @cli.command()
 @json_option
 def list_command(as_json: bool) -> None:
-    """Show what is open, in four sections, oldest first."""
+    """Show what is open, by section, oldest first."""
     with profile() as runtime:
         if not as_json:
             echo("\n".join(inbox(runtime, limit=None).parts))
