@@ -14,6 +14,7 @@ from hermes_proactive.adapters.private_files import write_private
 from hermes_proactive.model.home import Home
 
 LONGEST_SLEEP = 900  # seconds
+_LATE_SECONDS = 300  # a job that starts later than this has missed some turns
 
 
 class Sleep(NamedTuple):
@@ -91,6 +92,14 @@ class Turns:
         if not sleep.since <= now.timestamp() < sleep.until:
             return True
         return sleep.config_stamp != self.config_stamp()
+
+    def has_slept_through(self, job: str, since: datetime, now: datetime) -> bool:
+        """Whether a job's longest sleep began at `since` and has just ended, undisturbed."""
+        start = int(since.timestamp())
+        end = start + LONGEST_SLEEP
+        if not end <= now.timestamp() < end + _LATE_SECONDS:
+            return False
+        return self._read(job) == Sleep(start, end, self.config_stamp())
 
     def _path(self, job: str) -> Path:
         return self._home.run / f"wake-{job}"

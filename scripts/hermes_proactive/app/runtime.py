@@ -39,6 +39,7 @@ class Runtime:
     settings: Settings = field(init=False)
     settings_problem: Problem | None = field(init=False)  # why `settings` are the last good ones
     settings_stamp: int = field(init=False)
+    _remembered: Settings | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         self._read_settings()
@@ -50,8 +51,11 @@ class Runtime:
 
     def remember_settings(self) -> None:
         """Keep the settings in the store, to fall back on should the file break."""
+        if self._remembered is self.settings:
+            return
         if self.store.last_good_settings.get() != self.settings:
             self.store.last_good_settings.put("", self.settings)
+        self._remembered = self.settings
 
     def _read_settings(self) -> None:
         """Read `config.json`. While it is broken, the last good settings stay in force."""

@@ -89,6 +89,15 @@ class Decision:
 
 
 @frozen
+class Lull:
+    """A stretch in which the gate has nothing to decide, unless something wakes it."""
+
+    last_look: datetime
+    until: datetime  # the first look from then on is a whole pass
+    wake_at: datetime  # the next look that cannot wait for its quarter of an hour
+
+
+@frozen
 class Mode:
     """The switches that apply to every item."""
 

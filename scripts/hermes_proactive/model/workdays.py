@@ -2,6 +2,7 @@
 
 from calendar import FRIDAY, SATURDAY, SUNDAY
 from datetime import date, timedelta
+from functools import lru_cache
 
 from hermes_proactive.model.holidays import public_holidays
 from hermes_proactive.model.values import frozen
@@ -24,12 +25,7 @@ class Workdays:
 
     def after(self, day: date, count: int) -> date:
         """The day `count` working days later, or earlier if `count` is negative."""
-        step = _DAY if count > 0 else -_DAY
-        for _ in range(abs(count)):
-            day += step
-            while day not in self:
-                day += step
-        return day
+        return _count_off(self, day, count)
 
     def start_of_next_week(self, today: date) -> date:
         """The first working day of the week after today's."""
@@ -63,3 +59,14 @@ class Workdays:
 
     def _days_off_before(self, weekday: int) -> int:
         return min((weekday - other - 1) % _DAYS_IN_A_WEEK for other in self.weekdays)
+
+
+@lru_cache(maxsize=4096)
+def _count_off(workdays: Workdays, day: date, count: int) -> date:
+    """Cached, since the gate asks about the same few days for every open item."""
+    step = _DAY if count > 0 else -_DAY
+    for _ in range(abs(count)):
+        day += step
+        while day not in workdays:
+            day += step
+    return day

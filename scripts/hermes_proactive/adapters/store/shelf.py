@@ -103,8 +103,13 @@ class Declaration(Generic[T]):
 class One(Declaration[T]):
     """Declares a shelf. Read as an attribute of a store, it is that store's shelf."""
 
+    def __set_name__(self, owner: type[Any], attribute: str) -> None:
+        self._attribute = attribute
+
     def __get__(self, database: Database, owner: type[Any] | None = None) -> Shelf[T]:
-        return Shelf(database, self.name, self.kind)
+        shelf = Shelf(database, self.name, self.kind)
+        setattr(database, self._attribute, shelf)  # kept, with the values that it has opened
+        return shelf
 
 
 class PerSource(Declaration[T]):

@@ -9,7 +9,7 @@ from typing import Any, cast
 from hermes_proactive.adapters.store.database import Database
 from hermes_proactive.adapters.store.shelf import Declaration, Lifetime, One, PerSource, Privacy
 from hermes_proactive.model.clock import ClockLog
-from hermes_proactive.model.decisions import Mode
+from hermes_proactive.model.decisions import Lull, Mode
 from hermes_proactive.model.learning import Claim, Habit, Pass, Progress
 from hermes_proactive.model.letters import Agreement
 from hermes_proactive.model.observations import Health, Rereading
@@ -97,6 +97,7 @@ class Shelves(Database):
     # Upkeep.
     said_before_restore = One("said", SaidBeforeRestore, IMPERSONAL, timedelta(days=7))
     clock_log = One("clock", ClockLog, IMPERSONAL, UNTIL_REMOVED)
+    lull = One("lull", Lull, IMPERSONAL, UNTIL_REMOVED)
     tidied_at = One("tidied", datetime, IMPERSONAL, UNTIL_REMOVED)
 
     def prune_shelves(self, now: datetime, history_limit: datetime) -> None:

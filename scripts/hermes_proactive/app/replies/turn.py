@@ -22,9 +22,9 @@ class UndoHistory:
 
     def record(self, change: Change) -> None:
         """Add a change to those of the current message."""
-        entries = self._shelf.get() or []
+        entries = list(self._shelf.get() or [])
         if self._has_entry and entries:
-            entries[-1].append(change)
+            entries[-1] = [*entries[-1], change]
         else:
             entries.append([change])
         self._shelf.put("", entries[-UNDO_DEPTH:])
@@ -42,10 +42,9 @@ class UndoHistory:
         entries = self._shelf.get()
         if not entries:
             return []
-        changes = entries.pop()
-        self._shelf.put("", entries)
+        self._shelf.put("", entries[:-1])
         self._has_entry = False
-        return changes
+        return list(entries[-1])
 
     def clear(self) -> None:
         self._shelf.delete()

@@ -9,19 +9,20 @@ from hermes_proactive.app.presence.attention import attention
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices
 from hermes_proactive.app.world.said import mark_as_said
-from hermes_proactive.app.world.sources import untried_sources
+from hermes_proactive.app.world.sources import stale_sources, untried_sources
 from hermes_proactive.app.world.view import gate_view, update_items
-from hermes_proactive.model.decisions import Decision, Reason
+from hermes_proactive.model.decisions import Decision, Lull, Reason
 from hermes_proactive.model.outbox import Outcome, Posting
 from hermes_proactive.model.sources import Source
 from hermes_proactive.rules.gate.decide import decide
+from hermes_proactive.rules.gate.lull import lull_ends
 from hermes_proactive.rules.gate.view import Plan
 
 
 def run(runtime: Runtime) -> None:
     store = runtime.store
     with runtime.turns.lock("gate") as held:
-        if not held:
+        if not held or _sleeps_on(runtime):
             return
         untried = untried_sources(store, runtime.sources, runtime.settings, runtime.clock())
         if untried:
@@ -30,6 +31,24 @@ def run(runtime: Runtime) -> None:
             now = runtime.clock()
             notices.settings_state(store, runtime.settings_problem, runtime.settings.language, now)
             commit(runtime, make_plan(runtime, now, queued=True), now)
+
+
+def _sleeps_on(runtime: Runtime) -> bool:
+    """During a lull, only note the time and go back to sleep. Returns whether it did."""
+    store = runtime.store
+    with store.transaction():
+        now = runtime.clock()
+        lull = store.lull.get()
+        if lull is None or now >= lull.until:
+            return False
+        if not runtime.turns.has_slept_through("gate", lull.last_look, now):
+            return False
+        if stale_sources(store, runtime.sources, runtime.settings, now):
+            return False
+        follow_clock(runtime, now)
+        store.lull.put("", replace(lull, last_look=now))
+        runtime.turns.sleep("gate", now, lull.wake_at, runtime.settings_stamp)
+    return True
 
 
 def make_plan(runtime: Runtime, now: datetime, *, queued: bool) -> Plan:
@@ -41,7 +60,9 @@ def make_plan(runtime: Runtime, now: datetime, *, queued: bool) -> Plan:
     mark_as_said(store, present.items, schedule, now)
     at_desk = attention(store, runtime.settings, now)
     view = gate_view(store, present, runtime.sources, at_desk, schedule, queued=queued)
-    return decide(view, runtime.settings, now)
+    plan = decide(view, runtime.settings, now)
+    events = [merged.event for merged in present.events]
+    return replace(plan, lull_until=lull_ends(view, plan, events, schedule, now))
 
 
 def commit(runtime: Runtime, plan: Plan, now: datetime, standing: Sequence[Posting] = ()) -> None:
@@ -66,6 +87,7 @@ def commit(runtime: Runtime, plan: Plan, now: datetime, standing: Sequence[Posti
         wake_at = now  # saying something can bring the next mention into view
         if mode.active:
             runtime.turns.wake("deliver")
+    store.lull.put("", Lull(last_look=now, until=plan.lull_until or now, wake_at=wake_at))
     runtime.turns.sleep("gate", now, wake_at, runtime.settings_stamp)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 
 from hermes_proactive.adapters.sources.feed import POLL_SECONDS, batches
 from hermes_proactive.adapters.store import Store
@@ -180,6 +181,7 @@ class _SourcePass:
             self._runtime.turns.wake("gate")
 
 
+@lru_cache(maxsize=8)
 def owner_stamp(owner: Owner) -> str:
     """Changes when the reader does, or the settings that reading depends on."""
     return opaque(str(READER_VERSION), owner.timezone, *sorted(owner.addresses))
@@ -188,7 +190,9 @@ def owner_stamp(owner: Owner) -> str:
 def _for_owner(health: Health, source: Source, owner: Owner) -> Health:
     """A calendar is read anew under new settings: all-day dates and answers depend on them."""
     stamp = owner_stamp(owner)
-    if source.medium == "calendar" and stamp != health.owner_stamp:
+    if stamp == health.owner_stamp:
+        return health
+    if source.medium == "calendar":
         health = replace(health, cursor={})
     return replace(health, owner_stamp=stamp)
 

@@ -57,6 +57,8 @@ def _admit(planner: Planner, item: Item) -> Decision:
     mentions = mentions_left(item, view.person(item), view.marks_of(item), planner.schedule, now)
     due = []
     for mention in mentions:
+        if mention.until:
+            planner.closing_times.append(mention.until)
         if mention.ready <= now:
             due.append(mention)
         else:

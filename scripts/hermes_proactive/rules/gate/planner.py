@@ -26,6 +26,10 @@ class Ready:
     item: Item
     mentions: tuple[Mention, ...]
 
+    @property
+    def is_pressing(self) -> bool:
+        return any(mention.lane != Lane.DIGEST for mention in self.mentions)
+
     def mention_in(self, lane: Lane) -> Mention | None:
         for mention in self.mentions:
             if mention.lane == lane:
@@ -50,6 +54,7 @@ class Planner:
         self.messages: list[Message] = []
         self.decisions: dict[int, Decision] = {}
         self.wake_times: list[datetime] = []  # when to look again
+        self.closing_times: list[datetime] = []  # when it gets too late for a mention
         self.empty_digest = False
 
     def in_lane(self, lane: Lane) -> list[Ready]:
@@ -109,6 +114,8 @@ class Planner:
             decisions=self.decisions,
             empty_digest=self.empty_digest,
             wake_at=min(wake_times),
+            has_pressing=any(ready.is_pressing for ready in (*self.ready, *self.blocked)),
+            closing_times=tuple(self.closing_times),
         )
 
     def _entry(self, ready: Ready, lane: Lane) -> Entry:

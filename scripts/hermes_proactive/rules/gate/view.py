@@ -53,3 +53,6 @@ class Plan:
     decisions: Mapping[int, Decision]  # one for every item
     empty_digest: bool  # today's digest was decided just now, and there is none
     wake_at: datetime  # unless the world changes, nothing needs deciding before this
+    has_pressing: bool = False  # something is ready and waits for more than the next digest
+    closing_times: tuple[datetime, ...] = ()  # when it gets too late for a mention
+    lull_until: datetime | None = None  # before this, time alone changes nothing
