@@ -14,6 +14,7 @@ from hermes_proactive.adapters.profile import open_store, secrets_of
 from hermes_proactive.adapters.providers import grants_of, sources_of
 from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.app import destination
+from hermes_proactive.app.confirmed import take_up_confirmations
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.platforms import CONSOLE
@@ -83,7 +84,7 @@ def start_executor(runtime: Runtime, outbox_id: int) -> None:
 def open_runtime(home: Home) -> Iterator[Runtime]:
     """Open a profile with the real clock, sources, channel, model and executor."""
     with open_store(home) as store:
-        yield Runtime(
+        runtime = Runtime(
             home=home,
             store=store,
             turns=Turns(home),
@@ -94,3 +95,5 @@ def open_runtime(home: Home) -> Iterator[Runtime]:
             start_executor=start_executor,
             grants_of=grants_of,
         )
+        take_up_confirmations(runtime)
+        yield runtime

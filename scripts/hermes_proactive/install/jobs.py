@@ -9,6 +9,7 @@ from hermes_proactive.model.home import Home
 
 EVERY_MINUTE = "* * * * *"  # Hermes's "every 1m" would fire every two minutes
 EVERY_FIVE_MINUTES = "*/5 * * * *"
+EVERY_QUARTER_HOUR = "7,22,37,52 * * * *"
 EVERY_HOUR = "17 * * * *"
 
 DESKTOP_JOB = "snapshot"  # registered only where there is a desktop to watch
@@ -22,7 +23,8 @@ JOBS = {
     "snapshot": _cron_job("snapshot", EVERY_MINUTE),
     "sync": _cron_job("sync", EVERY_FIVE_MINUTES),
     "gate": _cron_job("gate", EVERY_MINUTE),
-    "deliver": _cron_job("deliver", EVERY_MINUTE),
+    # The gate job delivers too, in the minute in which that is due. This is for when it fails.
+    "deliver": _cron_job("deliver", EVERY_QUARTER_HOUR),
     "dream": _cron_job("dream", EVERY_HOUR),
 }
 

@@ -1,7 +1,8 @@
 """Runs one hermes-proactive job. Set-up copies this file to the profile as `proactive-JOB.py`.
 
 It runs in Hermes's Python and must work when our code, venv or store is broken, so it stands alone.
-An idle tick loads only what Python has loaded already: every other import is inside a function.
+An idle gate tick loads only what Python has loaded already: every other import is inside a function.
+Of our code it uses only the quick checks, and runs the job if they cannot be loaded.
 
 It remembers through marks, which are empty files in the profile's `proactive/run` or, while
 that cannot be written, in the profile's own folder or the temporary one:
@@ -59,7 +60,7 @@ def tick(job: str, home: str) -> int:
     try:
         with open(f"{state}/install.json", "rb") as file:
             facts = json.load(file)
-        command = [facts["python"], "-I", "-X", "utf8", "-c", START, facts["code"], job]
+        start = [facts["python"], "-I", "-X", "utf8", "-c", START, facts["code"]]
         is_clone = os.path.normcase(facts["home"]) != os.path.normcase(home)
     except (OSError, ValueError, KeyError, TypeError):
         print(NOT_SET_UP, file=sys.stderr)
@@ -70,13 +71,20 @@ def tick(job: str, home: str) -> int:
     os.putenv("HERMES_HOME", home)
     try:
         if facts.get("skill"):
-            return run_hub_job(job, command, state, facts["notice"], facts["skill"])
-        return run_job(job, command, state, facts["notice"])
+            return run_hub_job(job, start, state, facts["notice"], facts["skill"])
+        return run_unless_unchanged(job, start, state, facts["notice"])
     except (OSError, KeyError):
         return 1  # a notice that cannot be recorded could be repeated, so none is sent
 
 
 def is_idle(job: str, state: str) -> bool:
+    """The gate job runs the deliver stage too, so it is idle only when both are."""
+    if job == "gate" and not is_asleep("deliver", state):
+        return False
+    return is_asleep(job, state)
+
+
+def is_asleep(job: str, state: str) -> bool:
     """Whether the job left a wake-up time that is still ahead, and no setting has changed since."""
     try:
         with open(f"{state}/run/wake-{job}", "rb") as file:
@@ -95,6 +103,27 @@ def keep_to_standard_library() -> None:
 
 
 # Running a job
+
+
+def run_unless_unchanged(job: str, start: list[str], state: str, notice: Notice) -> int:
+    """Run the job unless a quick check will do. `start` is its command, and ends in our code."""
+    if not has_nothing_new(job, state, code=start[-1]):
+        return run_job(job, [*start, job], state, notice)
+    if job == "sync" and not is_idle("gate", state):  # so that a sync by hand is a whole tick
+        return run_job("gate", [*start, "gate"], state, notice)
+    return 0
+
+
+def has_nothing_new(job: str, state: str, code: str) -> bool:
+    if not os.path.exists(f"{state}/run/wake-on-change-{job}") or marked_at(state, f"broken-{job}"):
+        return False
+    sys.path.append(code)
+    try:
+        from hermes_proactive.adapters import quick
+
+        return quick.is_idle(job, state)
+    except Exception:
+        return False
 
 
 def run_job(job: str, command: list[str], state: str, notice: Notice) -> int:
@@ -174,7 +203,7 @@ def call(command: list[str], text: str | None, timeout: float) -> tuple[int, str
 # Following the Skills Hub
 
 
-def run_hub_job(job: str, command: list[str], state: str, notice: Notice, skill: str) -> int:
+def run_hub_job(job: str, start: list[str], state: str, notice: Notice, skill: str) -> int:
     """Run the job while the skill is installed, and let the sync job pick up an update."""
     cli = find_hub_cli(skill, state)
     if cli is None and not marked_at(state, "told-removed"):
@@ -185,7 +214,7 @@ def run_hub_job(job: str, command: list[str], state: str, notice: Notice, skill:
         return 0
 
     unmark(state, "told-removed")
-    status = run_job(job, command, state, notice)
+    status = run_unless_unchanged(job, start, state, notice)
     if job == "sync":
         follow_update(cli, state)
     return status

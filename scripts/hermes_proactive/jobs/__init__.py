@@ -10,6 +10,7 @@ import sys
 from hermes_proactive.adapters.deadlines import ending_after
 from hermes_proactive.adapters.log_file import start_log
 from hermes_proactive.app.runtime import Runtime
+from hermes_proactive.jobs.resting import resting_afterwards
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.log import log, whereabouts
@@ -55,8 +56,10 @@ def main(job: str) -> int:
     try:
         with ending_after(seconds), open_runtime(Home.current()) as runtime:
             start_log(runtime.home)
-            _run_past_damage(runtime, job)
-            (runtime.home.run / f"ran-{job}").touch(mode=0o600)
+            with resting_afterwards(runtime, job):
+                _run_past_damage(runtime, job)
+        # After the store is closed: a quick check takes any later change of it for another's.
+        (runtime.home.run / f"ran-{job}").touch(mode=0o600)
     except Problem as problem:
         log.error("%s: %s", job, problem.code)
         print(problem.code, file=sys.stderr)

@@ -62,6 +62,7 @@ class Seen:
     input_since: datetime  # when that run of input began
     ingested: bool
     lost: bool = False  # the probe has failed since
+    steady: bool = False  # the state depends on neither a title nor the use of the CPU
 
     def state(self, now: datetime) -> DeskState:
         if self.lost or abs(now - self.at) > STALE:

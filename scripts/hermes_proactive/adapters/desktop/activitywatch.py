@@ -4,12 +4,11 @@ import json
 from contextlib import closing
 from datetime import datetime
 from http.client import HTTPConnection
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from hermes_proactive.adapters.desktop.look import Look
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.values import frozen
 
 # Its watcher reports nothing new in the three minutes before it decides on "afk".
 STALE_SECONDS = 240
@@ -17,8 +16,8 @@ TIMEOUT = 5  # seconds
 LONGEST_ANSWER = 1_000_000  # bytes
 
 
-@frozen
-class _Event:
+class _Event(NamedTuple):
+    start: str
     seconds_since_start: float
     seconds_since_end: float
     data: dict[str, Any]
@@ -40,6 +39,7 @@ def look(port: int, now: datetime) -> Look:
         return Look(idle_seconds=idle_seconds)
     return Look(
         idle_seconds=idle_seconds,
+        window=window.start,
         app=window.data.get("app") or "",
         title=window.data.get("title") or "",
     )
@@ -60,6 +60,7 @@ def _current_event(port: int, buckets: Any, kind: str, now: datetime) -> _Event 
 def _read_event(event: Any, now: datetime) -> _Event:
     age = now - datetime.fromisoformat(event["timestamp"])
     return _Event(
+        start=event["timestamp"],
         seconds_since_start=age.total_seconds(),
         seconds_since_end=age.total_seconds() - event["duration"],
         data=event["data"],

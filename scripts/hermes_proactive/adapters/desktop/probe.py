@@ -8,46 +8,33 @@ from datetime import datetime
 
 import psutil
 
+from hermes_proactive.adapters.desktop.front import DESKTOPS, desktop_name, look_at_desktop
 from hermes_proactive.adapters.desktop.look import Look
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.presence import LONGEST_NAME, Snapshot
 from hermes_proactive.model.settings.model import Presence
 from hermes_proactive.rules.presence.state import listed
 
-# The desktop of each platform. Any other is taken to have X11.
-_DESKTOPS = {"win32": "windows", "darwin": "macos"}
-_SCREEN_LOCKERS = ("i3lock", "slock", "xlock", "xsecurelock", "swaylock", "hyprlock")
+SCREEN_LOCKERS = ("i3lock", "slock", "xlock", "xsecurelock", "swaylock", "hyprlock")
 CPU_SAMPLE_SECONDS = 0.5
 
 
 def has_desktop() -> bool:
     """Whether this process runs where somebody may sit."""
-    if sys.platform in _DESKTOPS:
+    if sys.platform in DESKTOPS:
         return True
     return bool(os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY"))
 
 
 def probe(rules: Presence, now: datetime) -> tuple[Snapshot, str]:
     """A snapshot, and an empty text. Any failure gives an unknown snapshot, and its cause."""
-    desktop = _DESKTOPS.get(sys.platform, "x11")
-    if rules.activitywatch_port:
-        desktop = "activitywatch"
+    desktop = desktop_name(rules.activitywatch_port)
     try:
-        look = _look_at(desktop, rules, now)
+        look = look_at_desktop(rules.activitywatch_port, now, titles=rules.titles)
         return _with_processes(look, rules, now), ""
     except Exception as error:
         problem = Problem("probe_failed", desktop=desktop, detail=str(error))
         return Snapshot(at=now, idle_seconds=None), str(problem)
-
-
-def _look_at(desktop: str, rules: Presence, now: datetime) -> Look:
-    # Imported only here, so that a Python without ctypes can fail no other command.
-    from hermes_proactive.adapters.desktop import activitywatch, macos, windows, x11
-
-    if rules.activitywatch_port:
-        return activitywatch.look(rules.activitywatch_port, now)
-    looks = {"windows": windows.look, "macos": macos.look, "x11": x11.look}
-    return looks[desktop](titles=rules.titles)
 
 
 def _with_processes(look: Look, rules: Presence, now: datetime) -> Snapshot:
@@ -58,7 +45,7 @@ def _with_processes(look: Look, rules: Presence, now: datetime) -> Snapshot:
     if rules.titles:
         title = look.title
     running = [process.info["name"] for process in psutil.process_iter(["name"])]
-    has_locker = any(name in _SCREEN_LOCKERS for name in running)
+    has_locker = any(name in SCREEN_LOCKERS for name in running)
     has_remote_control = any(listed(name, rules.remote_apps) for name in running)
     return Snapshot(
         at=now,

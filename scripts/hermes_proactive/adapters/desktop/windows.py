@@ -38,6 +38,7 @@ def look(*, titles: bool) -> Look:
         locked=state == NOT_PRESENT,
         fullscreen=state in FULL_SCREEN,
         remote=bool(user32.GetSystemMetrics(SM_REMOTESESSION)),
+        window=window.value,
         pid=pid.value,
         title=title.value,
     )

@@ -108,6 +108,7 @@ def look(*, titles: bool) -> Look:
             locked=saver.state == SCREEN_SAVER_ON or _is_session_locked(),
             app=_class_name(display, window),
             title=title,
+            window=window,
             pid=display.number(window, b"_NET_WM_PID"),
             fullscreen=display.atom(b"_NET_WM_STATE_FULLSCREEN") in window_states,
         )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from hermes_proactive.adapters.quick.marks import end_rests
 from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
@@ -14,7 +15,7 @@ _WAIT_SECONDS = 120
 
 @contextmanager
 def jobs_held(home: Home) -> Iterator[None]:
-    """Wait for running jobs to end and keep new ones out. Afterwards the gate looks again."""
+    """Wait for running jobs to end and keep new ones out. Afterwards they all look again."""
     home.create()
     turns = Turns(home)
     with ExitStack() as locks:
@@ -25,6 +26,7 @@ def jobs_held(home: Home) -> Iterator[None]:
         locks.enter_context(sources_held(turns))
         yield
         turns.wake("gate")
+        end_rests(str(home.state))
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def back_up(runtime: Runtime) -> None:
     A store that is damaged past mending is not backed up, so it pushes out no good backup.
     """
     home = runtime.home
-    target = _todays_backup(runtime)
+    target = todays_backup(runtime)
     if target.exists():
         return
     try:
@@ -56,7 +56,7 @@ def erase_old_copies(runtime: Runtime) -> None:
     home = runtime.home
     delete_output(home)
     scrub(runtime.store)
-    target = _todays_backup(runtime)
+    target = todays_backup(runtime)
     write_backup(home.store, target, runtime.clock())
     for path in (*home.backups.iterdir(), *home.state.glob(_SCRATCH)):
         if path.is_dir():
@@ -65,6 +65,6 @@ def erase_old_copies(runtime: Runtime) -> None:
             path.unlink()
 
 
-def _todays_backup(runtime: Runtime) -> Path:
+def todays_backup(runtime: Runtime) -> Path:
     today = runtime.schedule.day(runtime.clock())
     return runtime.home.backups / f"nightly-{today:%Y%m%d}.zip"

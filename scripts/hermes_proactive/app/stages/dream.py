@@ -28,7 +28,7 @@ def run(runtime: Runtime) -> None:
 
 def _tidy(home: Home, store: Store, settings: Settings, now: datetime) -> None:
     """Once a day, close what has expired and delete what is no longer to be kept."""
-    last = _last_tidied(store, now)
+    last = last_tidied(store, now)
     if abs(now - last) < DAY:
         return
     trusted_now = min(now, last + LONGEST_STRIDE)
@@ -42,7 +42,7 @@ def _tidy(home: Home, store: Store, settings: Settings, now: datetime) -> None:
     delete_other_copies(home, history_limit)
 
 
-def _last_tidied(store: Store, now: datetime) -> datetime:
+def last_tidied(store: Store, now: datetime) -> datetime:
     """Before the first tidying, the first sync stands in for it."""
     tidied_at = store.tidied_at.get()
     if tidied_at:

@@ -63,7 +63,24 @@ def advance(
         input_at=input_at,
         input_since=input_since,
         ingested=ingested,
+        steady=_is_steady(snapshot, settings),
     )
+
+
+def prolong(seen: Seen, until: datetime) -> Seen:
+    """What is known about a desk that has stayed as it was seen."""
+    length = (until - seen.span.start) // minutes(1)
+    longer = replace(seen, at=until, span=replace(seen.span, minutes=length + 1))
+    if seen.span.state in AT_DESK:
+        return replace(longer, there_at=until, input_at=until)
+    return longer
+
+
+def _is_steady(snapshot: Snapshot, settings: Settings) -> bool:
+    rules = settings.presence
+    at_rest = snapshot.model_copy(update={"cpu_percent": 0})
+    at_work = snapshot.model_copy(update={"cpu_percent": None})
+    return not rules.titles and state_of(at_rest, rules) == state_of(at_work, rules)
 
 
 def _last_input_at_desk(

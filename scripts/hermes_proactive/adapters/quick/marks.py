@@ -1,0 +1,79 @@
+"""The two files of a quick check. They are not encrypted, so they hold only times and checksums."""
+
+import json
+import os
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+RESTING_JOBS = ("snapshot", "sync", "dream")
+
+Options = dict[str, Any]  # the settings that a check needs
+NO_DESKTOP = 0  # the sign while the desktop cannot be read
+
+
+class Rest(NamedTuple):
+    """A job has nothing to do while its sign stays the same. Times are seconds since the epoch."""
+
+    since: float
+    until: float
+    longest_gap: float  # between two checks; after a longer one the job runs
+    config_stamp: int
+    sign: int
+    options: Options
+
+
+class Confirmation(NamedTuple):
+    """What a job found when its rest began was still so at a later time."""
+
+    since: float
+    at: float
+
+
+def _rest_path(state: str, job: str) -> str:
+    return f"{state}/run/wake-on-change-{job}"
+
+
+def read_rest(state: str, job: str) -> Rest | None:
+    try:
+        return Rest(*_read(_rest_path(state, job)))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def write_rest(state: str, job: str, rest: Rest) -> None:
+    _write(_rest_path(state, job), rest)
+
+
+def end_rest(state: str, job: str) -> None:
+    with suppress(OSError):
+        os.remove(_rest_path(state, job))
+
+
+def end_rests(state: str) -> None:
+    for job in RESTING_JOBS:
+        end_rest(state, job)
+
+
+def read_confirmation(state: str, job: str) -> Confirmation | None:
+    try:
+        return Confirmation(*map(float, _read(f"{state}/run/confirmed-{job}")))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def write_confirmation(state: str, job: str, confirmation: Confirmation) -> None:
+    _write(f"{state}/run/confirmed-{job}", confirmation)
+
+
+def _read(path: str) -> Any:
+    with open(path, "rb") as file:
+        return json.load(file)
+
+
+def _write(path: str, mark: Rest | Confirmation) -> None:
+    """Replace a file in one step. `write_private` would load `tempfile`, which is slow."""
+    scratch = f"{path}.new"
+    descriptor = os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+    with open(descriptor, "w", encoding="ascii") as file:
+        json.dump(mark, file)
+    os.replace(scratch, path)
