@@ -61,15 +61,15 @@ def resting_afterwards(runtime: Runtime, job: str) -> Iterator[None]:
 
 def _options(runtime: Runtime, job: str) -> marks.Options:
     if job != "snapshot":
-        return {}
+        return marks.Options()
     from hermes_proactive.adapters.desktop.probe import SCREEN_LOCKERS
 
     rules = runtime.settings.presence
-    return {
-        "port": rules.activitywatch_port,
-        "idle_seconds": 60 * rules.idle_minutes,
-        "processes": [*SCREEN_LOCKERS, *map(app_name, rules.remote_apps)],
-    }
+    return marks.Options(
+        port=rules.activitywatch_port,
+        idle_seconds=60 * rules.idle_minutes,
+        processes=[*SCREEN_LOCKERS, *map(app_name, rules.remote_apps)],
+    )
 
 
 def _terms_for_sync(runtime: Runtime, began: datetime) -> Terms | None:

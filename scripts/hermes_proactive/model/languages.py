@@ -6,6 +6,7 @@ words/     word lists, one file for each part of the product that needs some
 reading/   the cues and date rules by which mail is read
 """
 
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -30,8 +31,6 @@ def language_folder(code: str) -> Path:
 @cache
 def read_table(path: Path) -> dict[str, Any]:
     """The content of one shipped TOML file."""
-    import tomllib  # here, since the quick checks import this module and read no table
-
     return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 

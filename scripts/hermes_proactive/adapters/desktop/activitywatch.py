@@ -7,8 +7,7 @@ from http.client import HTTPConnection
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from hermes_proactive.adapters.desktop.look import Look
-from hermes_proactive.model.errors import Problem
+from hermes_proactive.adapters.desktop.look import Look, NoDesktop
 
 # Its watcher reports nothing new in the three minutes before it decides on "afk".
 STALE_SECONDS = 240
@@ -28,7 +27,7 @@ def look(port: int, now: datetime) -> Look:
     buckets = _get(port, "")
     status = _current_event(port, buckets, "afkstatus", now)
     if status is None:
-        raise Problem("no_desktop-watcher")
+        raise NoDesktop("no_desktop-watcher")
     idle_seconds = status.seconds_since_end
     if status.data["status"] == "afk":
         idle_seconds = status.seconds_since_start

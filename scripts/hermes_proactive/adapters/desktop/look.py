@@ -1,9 +1,13 @@
-"""What every kind of desktop answers with."""
+"""What every kind of desktop answers with. A quick check loads this, so it imports little."""
 
-from typing import NamedTuple
+from types import SimpleNamespace
 
 
-class Look(NamedTuple):
+class NoDesktop(Exception):
+    """The desktop cannot be read. The argument is the name of the `Problem` that says why."""
+
+
+class Look(SimpleNamespace):
     """One look at a desktop. What it cannot tell stays at its default."""
 
     idle_seconds: float

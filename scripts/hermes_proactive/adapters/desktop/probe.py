@@ -9,7 +9,7 @@ from datetime import datetime
 import psutil
 
 from hermes_proactive.adapters.desktop.front import DESKTOPS, desktop_name, look_at_desktop
-from hermes_proactive.adapters.desktop.look import Look
+from hermes_proactive.adapters.desktop.look import Look, NoDesktop
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.presence import LONGEST_NAME, Snapshot
 from hermes_proactive.model.settings.model import Presence
@@ -32,9 +32,12 @@ def probe(rules: Presence, now: datetime) -> tuple[Snapshot, str]:
     try:
         look = look_at_desktop(rules.activitywatch_port, now, titles=rules.titles)
         return _with_processes(look, rules, now), ""
+    except NoDesktop as error:
+        detail = str(Problem(str(error)))
     except Exception as error:
-        problem = Problem("probe_failed", desktop=desktop, detail=str(error))
-        return Snapshot(at=now, idle_seconds=None), str(problem)
+        detail = str(error)
+    problem = Problem("probe_failed", desktop=desktop, detail=detail)
+    return Snapshot(at=now, idle_seconds=None), str(problem)
 
 
 def _with_processes(look: Look, rules: Presence, now: datetime) -> Snapshot:

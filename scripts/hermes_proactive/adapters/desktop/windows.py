@@ -3,11 +3,10 @@
 import ctypes
 from typing import Any
 
-from hermes_proactive.adapters.desktop.look import Look
-from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.presence import LONGEST_NAME
+from hermes_proactive.adapters.desktop.look import Look, NoDesktop
 
 SM_REMOTESESSION = 0x1000
+LONGEST_TITLE = 200  # characters
 
 # Values of QUERY_USER_NOTIFICATION_STATE.
 NOT_PRESENT = 1
@@ -24,10 +23,10 @@ def look(*, titles: bool) -> Look:
     user32.GetForegroundWindow.restype = ctypes.c_void_p
     window = ctypes.c_void_p(user32.GetForegroundWindow())
     if not window and state != NOT_PRESENT:  # as in a service, which never sees input
-        raise Problem("no_desktop-foreground")
+        raise NoDesktop("no_desktop-foreground")
 
     pid = ctypes.c_uint32()
-    title = ctypes.create_unicode_buffer(LONGEST_NAME)
+    title = ctypes.create_unicode_buffer(LONGEST_TITLE)
     if window:
         user32.GetWindowThreadProcessId(window, ctypes.byref(pid))
     if window and titles:
@@ -48,7 +47,7 @@ def _idle_seconds(system: Any) -> float:
     last_input = (ctypes.c_uint32 * 2)()  # LASTINPUTINFO: its own size, and a tick count
     last_input[0] = ctypes.sizeof(last_input)
     if not system.user32.GetLastInputInfo(last_input):
-        raise Problem("no_desktop-session")
+        raise NoDesktop("no_desktop-session")
     # Ticks wrap at 32 bits, and the last input may lie just ahead of the count.
     ticks = system.kernel32.GetTickCount() - last_input[1]
     milliseconds = ctypes.c_int32(ticks).value
@@ -59,5 +58,5 @@ def _notification_state(system: Any) -> int:
     state = ctypes.c_int()
     failure = system.shell32.SHQueryUserNotificationState(ctypes.byref(state))
     if failure:
-        raise Problem("no_desktop-session")
+        raise NoDesktop("no_desktop-session")
     return state.value

@@ -5,8 +5,7 @@ import os
 import subprocess
 from contextlib import closing
 
-from hermes_proactive.adapters.desktop.look import Look
-from hermes_proactive.model.errors import Problem
+from hermes_proactive.adapters.desktop.look import Look, NoDesktop
 
 SCREEN_SAVER_ON = 1
 LONGEST_PROPERTY = 256  # in units of 32 bits
@@ -39,7 +38,7 @@ class _Display:
         self._xlib.XSetErrorHandler(_IGNORE_ERRORS)
         self._handle = ctypes.c_void_p(self._xlib.XOpenDisplay(None))
         if not self._handle:
-            raise Problem("no_desktop-display")
+            raise NoDesktop("no_desktop-display")
         self.root: int = self._xlib.XDefaultRootWindow(self._handle)
 
     def close(self) -> None:
@@ -49,7 +48,7 @@ class _Display:
         info = _ScreenSaverInfo()
         root = ctypes.c_ulong(self.root)
         if not self._saver.XScreenSaverQueryInfo(self._handle, root, ctypes.byref(info)):
-            raise Problem("no_desktop-idle_time")
+            raise NoDesktop("no_desktop-idle_time")
         return info
 
     def atom(self, name: bytes) -> int:
@@ -95,7 +94,7 @@ class _Display:
 def look(*, titles: bool) -> Look:
     """What the window manager and the screen saver say."""
     if os.getenv("WAYLAND_DISPLAY"):  # Xwayland sees only its own windows' input
-        raise Problem("no_desktop-wayland")
+        raise NoDesktop("no_desktop-wayland")
     with closing(_Display()) as display:
         saver = display.screen_saver()
         window = display.number(display.root, b"_NET_ACTIVE_WINDOW")

@@ -5,7 +5,7 @@ files' times, or of the desktop's state. While the launcher finds the same sign,
 `Confirmation`. Whenever anything is in doubt, the job runs.
 
 This package runs in Hermes's Python on every tick. It uses the standard library alone, and little
-of that.
+of that: `typing`, `dataclasses` and `pathlib` would each cost half an interpreter start.
 """
 
 import os
@@ -37,7 +37,7 @@ def _sign(job: str, state: str, options: marks.Options) -> int | None:
     if job == "sync":
         return files.sign_of_sources(state)
     if job == "dream":
-        return files.sign_of([f"{state}/backups"])
+        return files.sign_of_names(f"{state}/backups")
     # Imported here, since only the snapshot job needs the desktop's libraries.
     from hermes_proactive.adapters.quick import desk
 

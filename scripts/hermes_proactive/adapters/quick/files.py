@@ -25,10 +25,14 @@ def sign_of_sources(state: str) -> int | None:
             paths.append(os.path.join(state, os.path.expanduser(entry["path"])))
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
-    return sign_of(paths)
+    return _sign_of(paths)
 
 
-def sign_of(roots: list[str]) -> int | None:
+def sign_of_names(folder: str) -> int:
+    return zlib.crc32(os.fsencode("/".join(sorted(os.listdir(folder)))))
+
+
+def _sign_of(roots: list[str]) -> int | None:
     """None if a root is missing, a folder is closed to us, or something has only just changed."""
     checksum = 0
     try:

@@ -3,15 +3,22 @@
 import json
 import os
 from contextlib import suppress
-from typing import Any, NamedTuple
+from types import SimpleNamespace
 
 RESTING_JOBS = ("snapshot", "sync", "dream")
 
-Options = dict[str, Any]  # the settings that a check needs
 NO_DESKTOP = 0  # the sign while the desktop cannot be read
 
 
-class Rest(NamedTuple):
+class Options(SimpleNamespace):
+    """The settings that a look at the desktop needs."""
+
+    port: int | None  # ActivityWatch's
+    idle_seconds: float  # without input, that mean away
+    processes: list[str]  # patterns for screen lockers and remote control
+
+
+class Rest(SimpleNamespace):
     """A job has nothing to do while its sign stays the same. Times are seconds since the epoch."""
 
     since: float
@@ -22,7 +29,7 @@ class Rest(NamedTuple):
     options: Options
 
 
-class Confirmation(NamedTuple):
+class Confirmation(SimpleNamespace):
     """What a job found when its rest began was still so at a later time."""
 
     since: float
@@ -35,8 +42,11 @@ def _rest_path(state: str, job: str) -> str:
 
 def read_rest(state: str, job: str) -> Rest | None:
     try:
-        return Rest(*_read(_rest_path(state, job)))
-    except (OSError, ValueError, TypeError):
+        with open(_rest_path(state, job), "rb") as file:
+            rest = Rest(**json.load(file))
+        rest.options = Options(**vars(rest)["options"])
+        return rest
+    except (OSError, ValueError, TypeError, KeyError):
         return None
 
 
@@ -56,8 +66,10 @@ def end_rests(state: str) -> None:
 
 def read_confirmation(state: str, job: str) -> Confirmation | None:
     try:
-        return Confirmation(*map(float, _read(f"{state}/run/confirmed-{job}")))
-    except (OSError, ValueError, TypeError):
+        with open(f"{state}/run/confirmed-{job}", "rb") as file:
+            times = json.load(file)
+        return Confirmation(since=float(times["since"]), at=float(times["at"]))
+    except (OSError, ValueError, TypeError, KeyError):
         return None
 
 
@@ -65,15 +77,10 @@ def write_confirmation(state: str, job: str, confirmation: Confirmation) -> None
     _write(f"{state}/run/confirmed-{job}", confirmation)
 
 
-def _read(path: str) -> Any:
-    with open(path, "rb") as file:
-        return json.load(file)
-
-
 def _write(path: str, mark: Rest | Confirmation) -> None:
     """Replace a file in one step. `write_private` would load `tempfile`, which is slow."""
     scratch = f"{path}.new"
     descriptor = os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
     with open(descriptor, "w", encoding="ascii") as file:
-        json.dump(mark, file)
+        json.dump(mark, file, default=vars)
     os.replace(scratch, path)

@@ -1,9 +1,8 @@
-"""Telling cheaply whether a file or a folder has changed."""
+"""Telling cheaply whether a file or a folder has changed. A quick check loads this too."""
 
 import os
 import time
 from collections.abc import Mapping
-from pathlib import Path
 
 MISSING = "missing"  # the stamp of a path that does not exist
 UNSETTLED = "?"  # ends a stamp that a further change could still leave the same
@@ -13,10 +12,10 @@ _COARSE_TICK_SECONDS = 2.1  # FAT counts time in steps of two seconds
 _COARSE_STEP_NANOSECONDS = 10_000_000
 
 
-def stamp(path: Path) -> str:
+def stamp(path: str | os.PathLike[str]) -> str:
     """A short text that changes when the file or folder does."""
     try:
-        status = path.stat()
+        status = os.stat(path)
     except OSError:
         return MISSING
     text = f"{status.st_size}:{status.st_mtime_ns:x}:{status.st_ctime_ns:x}"
@@ -44,8 +43,12 @@ def look_alike(first: str, second: str) -> bool:
     return first.rstrip(UNSETTLED) == second.rstrip(UNSETTLED)
 
 
-def unchanged(root: Path, stamps: Mapping[str, str]) -> bool:
+def unchanged(root: os.PathLike[str], stamps: Mapping[str, str]) -> bool:
     """Whether it is certain that nothing has changed since these stamps were taken."""
     if not stamps:
         return False
-    return all(is_settled(old) and stamp(root / name) == old for name, old in stamps.items())
+    for name, old in stamps.items():
+        path = os.path.join(root, name).removesuffix(os.sep) or os.sep
+        if not is_settled(old) or stamp(path) != old:
+            return False
+    return True
