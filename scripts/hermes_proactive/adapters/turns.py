@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hermes_proactive.adapters.private_files import write_private
+from hermes_proactive.adapters.quick.marks import end_rests
 from hermes_proactive.model.home import Home
 
 LONGEST_SLEEP = 900  # seconds
+LONGEST_DREAM_SLEEP = 86_400
 _LATE_SECONDS = 300  # a job that starts later than this has missed some turns
 
 
@@ -23,6 +25,12 @@ class Sleep(NamedTuple):
     since: int  # in seconds since the epoch
     until: int
     config_stamp: int  # of the settings under which there was nothing to do
+
+
+def _longest_sleep(job: str) -> int:
+    if job == "dream":
+        return LONGEST_DREAM_SLEEP
+    return LONGEST_SLEEP
 
 
 class Turns:
@@ -76,10 +84,16 @@ class Turns:
         """Make a job due."""
         self._path(job).unlink(missing_ok=True)
 
+    def note_change(self) -> None:
+        """The store has changed by more than new mail, so any job may have work."""
+        self.wake("gate")
+        self.wake("dream")
+        self._end_rests()
+
     def sleep(self, job: str, now: datetime, until: datetime | None, stamp: int) -> None:
         """Note that a job has nothing to do before `until`, or for as long as it may sleep."""
         since = int(now.timestamp())
-        end = since + LONGEST_SLEEP
+        end = since + _longest_sleep(job)
         if until:
             end = min(end, int(until.timestamp()))
         self._write(job, Sleep(since, end, stamp))
@@ -87,7 +101,7 @@ class Turns:
     def is_due(self, job: str, now: datetime) -> bool:
         """Whether a job may have work. After a change of the clock or the settings, it may."""
         sleep = self._read(job)
-        if sleep is None or sleep.until > sleep.since + LONGEST_SLEEP:
+        if sleep is None or sleep.until > sleep.since + _longest_sleep(job):
             return True
         if not sleep.since <= now.timestamp() < sleep.until:
             return True
@@ -100,6 +114,9 @@ class Turns:
         if not end <= now.timestamp() < end + _LATE_SECONDS:
             return False
         return self._read(job) == Sleep(start, end, self.config_stamp())
+
+    def _end_rests(self) -> None:
+        end_rests(str(self._home.state))
 
     def _path(self, job: str) -> Path:
         return self._home.run / f"wake-{job}"
@@ -132,6 +149,9 @@ class SoleTurns(Turns):
 
     def wake(self, job: str) -> None:
         self._sleeps.pop(job, None)
+
+    def _end_rests(self) -> None:
+        pass
 
     def _read(self, job: str) -> Sleep | None:
         return self._sleeps.get(job)

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from hermes_proactive.adapters.config_file import read_settings
-from hermes_proactive.adapters.quick.marks import end_rests
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.app.world.owner import owner_with_aliases
@@ -90,8 +89,7 @@ class Runtime:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """A transaction after which the gate must look again, and no job may go on resting."""
+        """A transaction after which the gate and the other jobs must look again."""
         with self.store.transaction():
             yield
-            self.turns.wake("gate")
-            end_rests(str(self.home.state))
+            self.turns.note_change()

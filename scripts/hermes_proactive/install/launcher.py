@@ -1,8 +1,8 @@
 """Runs one hermes-proactive job. Set-up copies this file to the profile as `proactive-JOB.py`.
 
 It runs in Hermes's Python and must work when our code, venv or store is broken, so it stands alone.
-An idle gate tick loads only what Python has loaded already: every other import is inside a function.
-Of our code it uses only the quick checks, and runs the job if they cannot be loaded.
+A job that is asleep loads only what Python has loaded already: every other import is inside a
+function. Of our code it uses only the quick checks, and runs the job if they cannot be loaded.
 
 It remembers through marks, which are empty files in the profile's `proactive/run` or, while
 that cannot be written, in the profile's own folder or the temporary one:
@@ -36,6 +36,7 @@ NEVER_STARTED = (2, 126, NOT_FOUND)
 
 # Seconds.
 LONGEST_SLEEP = 900  # a wake-up time that is further off is not believed
+LONGEST_DREAM_SLEEP = 86_400
 PASSING_SECONDS = 600  # for which a locked store, or a job that ran out of time, is no news
 # A job ends itself, with its children, a little sooner. These are for one that cannot.
 JOB_TIMEOUT = 330
@@ -81,17 +82,29 @@ def is_idle(job: str, state: str) -> bool:
     """The gate job runs the deliver stage too, so it is idle only when both are."""
     if job == "gate" and not is_asleep("deliver", state):
         return False
+    if job == "dream":
+        return is_asleep(job, state) and note_turn(job, state)
     return is_asleep(job, state)
+
+
+def note_turn(job: str, state: str) -> bool:
+    """Show `status` that cron still fires a job that sleeps for long. False if that fails."""
+    try:
+        os.utime(f"{state}/run/ran-{job}")
+    except OSError:
+        return False
+    return True
 
 
 def is_asleep(job: str, state: str) -> bool:
     """Whether the job left a wake-up time that is still ahead, and no setting has changed since."""
+    longest = LONGEST_DREAM_SLEEP if job == "dream" else LONGEST_SLEEP
     try:
         with open(f"{state}/run/wake-{job}", "rb") as file:
             written, until, config_stamp = file.read(200).split()
         if int(config_stamp) != os.stat(f"{state}/config.json").st_mtime_ns:
             return False
-        return float(written) <= time.time() < float(until) <= float(written) + LONGEST_SLEEP
+        return float(written) <= time.time() < float(until) <= float(written) + longest
     except (OSError, ValueError):
         return False
 

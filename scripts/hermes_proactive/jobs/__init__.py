@@ -9,6 +9,7 @@ import sys
 
 from hermes_proactive.adapters.deadlines import ending_after
 from hermes_proactive.adapters.log_file import start_log
+from hermes_proactive.adapters.quick.marks import JOB_ENDED
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.jobs.resting import resting_afterwards
 from hermes_proactive.model.errors import Problem
@@ -58,8 +59,8 @@ def main(job: str) -> int:
             start_log(runtime.home)
             with resting_afterwards(runtime, job):
                 _run_past_damage(runtime, job)
-        # After the store is closed: a quick check takes any later change of it for another's.
-        (runtime.home.run / f"ran-{job}").touch(mode=0o600)
+        for mark in (f"ran-{job}", JOB_ENDED):
+            (runtime.home.run / mark).touch(mode=0o600)
     except Problem as problem:
         log.error("%s: %s", job, problem.code)
         print(problem.code, file=sys.stderr)

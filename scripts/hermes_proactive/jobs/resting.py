@@ -39,8 +39,7 @@ def resting_afterwards(runtime: Runtime, job: str) -> Iterator[None]:
     yield
 
     sign = quick.sign(job, state, options)
-    makes_its_own_sign = job == "dream"  # by writing a backup
-    if sign is None or (sign != sign_before and not makes_its_own_sign):
+    if sign is None or sign != sign_before:
         return
     terms = _TERMS[job](runtime, began)
     if job == "snapshot" and sign == marks.NO_DESKTOP:
@@ -62,10 +61,11 @@ def resting_afterwards(runtime: Runtime, job: str) -> Iterator[None]:
 def _options(runtime: Runtime, job: str) -> marks.Options:
     if job != "snapshot":
         return marks.Options()
-    from hermes_proactive.adapters.desktop.probe import SCREEN_LOCKERS
+    from hermes_proactive.adapters.desktop.probe import SCREEN_LOCKERS, desktop_name
 
     rules = runtime.settings.presence
     return marks.Options(
+        desktop=desktop_name(rules),
         port=rules.activitywatch_port,
         idle_seconds=60 * rules.idle_minutes,
         processes=[*SCREEN_LOCKERS, *map(app_name, rules.remote_apps)],
@@ -102,17 +102,6 @@ def _has_work_ahead(runtime: Runtime, source: str) -> bool:
     return store.unreadable(source).first_time_after(told_until) is not None
 
 
-def _terms_for_dream(runtime: Runtime, began: datetime) -> Terms | None:
-    """Dream rests once it has made the day's backup, until the next day or the next tidying."""
-    from hermes_proactive.app.care.nightly import todays_backup
-    from hermes_proactive.app.stages.dream import last_tidied
-
-    if not todays_backup(runtime).exists():
-        return None
-    next_tidying = last_tidied(runtime.store, began) + DAY
-    return Terms(min(next_tidying, _next_midnight(runtime, began)), DAY)
-
-
 def _terms_for_snapshot(runtime: Runtime, began: datetime) -> Terms | None:
     """Snapshot rests while time alone can change nothing but the length of the present span."""
     settings = runtime.settings
@@ -147,4 +136,4 @@ def _next_midnight(runtime: Runtime, now: datetime) -> datetime:
     return schedule.at(schedule.day(now) + DAY)
 
 
-_TERMS = {"sync": _terms_for_sync, "dream": _terms_for_dream, "snapshot": _terms_for_snapshot}
+_TERMS = {"sync": _terms_for_sync, "snapshot": _terms_for_snapshot}

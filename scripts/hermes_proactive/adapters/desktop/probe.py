@@ -8,29 +8,37 @@ from datetime import datetime
 
 import psutil
 
-from hermes_proactive.adapters.desktop.front import DESKTOPS, desktop_name, look_at_desktop
+from hermes_proactive.adapters.desktop.front import look_at
 from hermes_proactive.adapters.desktop.look import Look, NoDesktop
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.presence import LONGEST_NAME, Snapshot
 from hermes_proactive.model.settings.model import Presence
 from hermes_proactive.rules.presence.state import listed
 
+# The desktop of each platform. Any other is taken to have X11.
+_DESKTOPS = {"win32": "windows", "darwin": "macos"}
 SCREEN_LOCKERS = ("i3lock", "slock", "xlock", "xsecurelock", "swaylock", "hyprlock")
 CPU_SAMPLE_SECONDS = 0.5
 
 
 def has_desktop() -> bool:
     """Whether this process runs where somebody may sit."""
-    if sys.platform in DESKTOPS:
+    if sys.platform in _DESKTOPS:
         return True
     return bool(os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY"))
 
 
+def desktop_name(rules: Presence) -> str:
+    if rules.activitywatch_port:
+        return "activitywatch"
+    return _DESKTOPS.get(sys.platform, "x11")
+
+
 def probe(rules: Presence, now: datetime) -> tuple[Snapshot, str]:
     """A snapshot, and an empty text. Any failure gives an unknown snapshot, and its cause."""
-    desktop = desktop_name(rules.activitywatch_port)
+    desktop = desktop_name(rules)
     try:
-        look = look_at_desktop(rules.activitywatch_port, now, titles=rules.titles)
+        look = look_at(desktop, rules.activitywatch_port, now, titles=rules.titles)
         return _with_processes(look, rules, now), ""
     except NoDesktop as error:
         detail = str(Problem(str(error)))

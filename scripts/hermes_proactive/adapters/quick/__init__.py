@@ -36,8 +36,6 @@ def sign(job: str, state: str, options: marks.Options) -> int | None:
 def _sign(job: str, state: str, options: marks.Options) -> int | None:
     if job == "sync":
         return files.sign_of_sources(state)
-    if job == "dream":
-        return files.sign_of_names(f"{state}/backups")
     # Imported here, since only the snapshot job needs the desktop's libraries.
     from hermes_proactive.adapters.quick import desk
 
@@ -54,10 +52,5 @@ def _holds(rest: marks.Rest, job: str, state: str, now: float) -> bool:
         return False
     if os.stat(f"{state}/config.json").st_mtime_ns != rest.config_stamp:
         return False
-    return os.stat(f"{state}/store.db").st_ctime_ns <= _end_of_last_job(state)
-
-
-def _end_of_last_job(state: str) -> int:
-    with os.scandir(f"{state}/run") as entries:
-        ends = [entry.stat().st_ctime_ns for entry in entries if entry.name.startswith("ran-")]
-    return max(ends, default=0)
+    last_job_ended = os.stat(f"{state}/run/{marks.JOB_ENDED}").st_ctime_ns
+    return os.stat(f"{state}/store.db").st_ctime_ns <= last_job_ended

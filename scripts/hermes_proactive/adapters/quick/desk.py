@@ -10,7 +10,7 @@ import zlib
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from hermes_proactive.adapters.desktop.front import look_at_desktop
+from hermes_proactive.adapters.desktop.front import look_at
 from hermes_proactive.adapters.quick.marks import NO_DESKTOP, Options
 
 _WILDCARD = re.compile(r"[*?[]")
@@ -20,7 +20,7 @@ _KEPT_OF_A_NAME = 15  # characters of a process's name, by Linux
 def sign_of_desk(options: Options) -> int | None:
     """Processes matter only while there is input, and only Linux lists them quickly."""
     try:
-        look = look_at_desktop(options.port, datetime.now(UTC), titles=False)
+        look = look_at(options.desktop, options.port, datetime.now(UTC), titles=False)
     except Exception:  # as in the full probe, where any failure means that presence is unknown
         return NO_DESKTOP
 

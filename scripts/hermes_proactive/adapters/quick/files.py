@@ -28,10 +28,6 @@ def sign_of_sources(state: str) -> int | None:
     return _sign_of(paths)
 
 
-def sign_of_names(folder: str) -> int:
-    return zlib.crc32(os.fsencode("/".join(sorted(os.listdir(folder)))))
-
-
 def _sign_of(roots: list[str]) -> int | None:
     """None if a root is missing, a folder is closed to us, or something has only just changed."""
     checksum = 0

@@ -5,14 +5,16 @@ import os
 from contextlib import suppress
 from types import SimpleNamespace
 
-RESTING_JOBS = ("snapshot", "sync", "dream")
+RESTING_JOBS = ("snapshot", "sync")
 
+JOB_ENDED = "job-ended"  # touched by a job that has closed the store; later changes are another's
 NO_DESKTOP = 0  # the sign while the desktop cannot be read
 
 
 class Options(SimpleNamespace):
     """The settings that a look at the desktop needs."""
 
+    desktop: str
     port: int | None  # ActivityWatch's
     idle_seconds: float  # without input, that mean away
     processes: list[str]  # patterns for screen lockers and remote control

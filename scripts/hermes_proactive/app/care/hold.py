@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from hermes_proactive.adapters.quick.marks import end_rests
 from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
@@ -25,8 +24,7 @@ def jobs_held(home: Home) -> Iterator[None]:
                 raise Problem("job_running", job=stage)
         locks.enter_context(sources_held(turns))
         yield
-        turns.wake("gate")
-        end_rests(str(home.state))
+        turns.note_change()
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from hermes_proactive.adapters.said_folder import SaidFolder
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.app.care.nightly import back_up, delete_other_copies
+from hermes_proactive.app.care.nightly import back_up, delete_other_copies, todays_backup
 from hermes_proactive.app.learning.passes import run_due
 from hermes_proactive.app.presence.history import compact
 from hermes_proactive.app.runtime import Runtime
@@ -21,14 +21,29 @@ LONGEST_STRIDE = 2 * DAY
 def run(runtime: Runtime) -> None:
     with runtime.turns.lock("dream") as held:
         if held:
-            _tidy(runtime.home, runtime.store, runtime.settings, runtime.clock())
+            began = runtime.clock()
+            _tidy(runtime.home, runtime.store, runtime.settings, began)
             run_due(runtime)
             back_up(runtime)
+            _sleep(runtime, began)
+
+
+def _sleep(runtime: Runtime, began: datetime) -> None:
+    """With the day's backup made, nothing is due before the next day or the next tidying.
+
+    Sync learns from new mail by itself, and any other change ends the sleep.
+    """
+    if not todays_backup(runtime).exists():
+        return
+    schedule = runtime.schedule
+    midnight = schedule.at(schedule.day(began) + DAY)
+    next_tidying = _last_tidied(runtime.store, began) + DAY
+    runtime.turns.sleep("dream", began, min(midnight, next_tidying), runtime.settings_stamp)
 
 
 def _tidy(home: Home, store: Store, settings: Settings, now: datetime) -> None:
     """Once a day, close what has expired and delete what is no longer to be kept."""
-    last = last_tidied(store, now)
+    last = _last_tidied(store, now)
     if abs(now - last) < DAY:
         return
     trusted_now = min(now, last + LONGEST_STRIDE)
@@ -42,7 +57,7 @@ def _tidy(home: Home, store: Store, settings: Settings, now: datetime) -> None:
     delete_other_copies(home, history_limit)
 
 
-def last_tidied(store: Store, now: datetime) -> datetime:
+def _last_tidied(store: Store, now: datetime) -> datetime:
     """Before the first tidying, the first sync stands in for it."""
     tidied_at = store.tidied_at.get()
     if tidied_at:
