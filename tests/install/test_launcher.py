@@ -70,9 +70,9 @@ def tick(home, job="sync", *flags):
 
 def sleep(home, written, until, edited=0):
     now = int(time.time())
-    (home.run / "wake-gate").write_text(
-        f"{now + written} {now + until} {home.config.stat().st_mtime_ns + edited}\n"
-    )
+    line = f"{now + written} {now + until} {home.config.stat().st_mtime_ns + edited}\n"
+    for job in ("gate", "deliver"):
+        (home.run / f"wake-{job}").write_text(line)
 
 
 def lines(home, name):
@@ -289,3 +289,9 @@ def test_a_job_that_hangs_is_ended_and_told_when_that_lasts(home, monkeypatch, c
     os.utime(home.run / "broken-sync", (1, 1))
     launcher.tick("sync", str(home.root))
     assert len(lines(home, "sent")) == 1
+
+
+def test_the_gate_job_runs_when_only_a_delivery_is_due(home):
+    sleep(home, 0, 900)
+    (home.run / "wake-deliver").unlink()
+    assert not launcher.is_idle("gate", str(home.state))
