@@ -114,6 +114,27 @@ class MailSourceContract:
         mirror.sync()
         assert mirror.names() == ["a"]
 
+    @pytest.mark.parametrize("days_later", [0, 45])
+    def test_after_a_reset_it_gives_what_is_not_known_and_only_deleted_mail_is_gone(
+        self, driver, mirror, days_later
+    ):
+        """Rereading and repairs rely on this. After 45 days, a backfill misses the oldest mail."""
+        deleted, _ = (driver.add(raw_mail(name)) for name in ("deleted", "old"))
+        mirror.sync()
+        mirror.now += timedelta(days=days_later)
+        for name in ("again", "kept"):
+            driver.add(raw_mail(name, sent_at=mirror.now))
+        mirror.sync()
+        refs = {mail.envelope.message_id: ref for ref, mail in mirror.mails.items()}
+        del mirror.mails[refs[message_id("again")]]
+        driver.delete(deleted)
+        mirror.cursor, mirror.arrived = {}, []
+        for _ in range(2):
+            mirror.sync()
+            assert mirror.names() == ["again", "kept", "old"]
+            mirror.now += timedelta(days=1)
+        assert mirror.arrived == [message_id("again")]
+
     def test_an_idle_pull_gives_nothing_and_does_not_ask_what_is_known(self, driver, mirror):
         driver.add(raw_mail("a"))
         mirror.sync()

@@ -27,6 +27,9 @@ _PIECE_LENGTH = 600
 _IN_PIECES = "hermes-proactive pieces:"
 _SHELVES = ("a", "b")
 
+# On macOS an entry is replaced by deleting it and adding it again. Meanwhile a spare has the value.
+_SPARE = "/spare"
+
 # How the owner names a secret of their own: `file:/run/secrets/nudges` or `env:NUDGES_LOCK`.
 IN_FILE = "file:"
 IN_VARIABLE = "env:"
@@ -42,6 +45,16 @@ def _reaching_keyring() -> Iterator[None]:
         raise Problem("keyring_unreachable", error=type(error).__name__) from error
 
 
+def _keep_on_this_machine() -> None:
+    """Unless told otherwise, Windows lets what is written follow a roaming profile."""
+    import keyring
+
+    chosen = keyring.get_keyring()
+    for backend in getattr(chosen, "backends", [chosen]):  # several may be chained
+        if hasattr(backend, "persist"):
+            backend.persist = "local machine"
+
+
 @frozen
 class KeyringSecrets:
     """One profile's entries in the OS keyring."""
@@ -49,7 +62,7 @@ class KeyringSecrets:
     profile: str
 
     def get(self, name: str) -> str | None:
-        value = self._read(name)
+        value = self._read_or_spare(name)
         if value is None or not value.startswith(_IN_PIECES):
             return value
         return "".join(self._pieces(name, shelf=value.removeprefix(_IN_PIECES)))
@@ -61,8 +74,8 @@ class KeyringSecrets:
         self._put(name, value)
 
     def delete(self, name: str) -> None:
-        if self._read(name) is not None:
-            self._remove(name)
+        self._discard(name + _SPARE)
+        self._discard(name)
         for shelf in _SHELVES:
             self._clear(name, shelf)
 
@@ -73,15 +86,34 @@ class KeyringSecrets:
 
     def _put(self, name: str, value: str) -> None:
         if len(value) <= _PIECE_LENGTH:
-            self._write(name, value)
+            self._replace(name, value)
             return
         shelf, other = _SHELVES
-        if self._read(name) == _IN_PIECES + shelf:
+        if self._read_or_spare(name) == _IN_PIECES + shelf:
             shelf = other
         self._clear(name, shelf)
         for number, start in enumerate(range(0, len(value), _PIECE_LENGTH)):
             self._write(f"{name}/{shelf}{number}", value[start : start + _PIECE_LENGTH])
-        self._write(name, _IN_PIECES + shelf)
+        self._replace(name, _IN_PIECES + shelf)
+
+    def _replace(self, name: str, value: str) -> None:
+        """Write an entry so that it, or its spare, is there at every moment."""
+        if self._read(name) is not None:
+            self._write(name + _SPARE, value)
+        self._write(name, value)
+        self._discard(name + _SPARE)
+
+    def _read_or_spare(self, name: str) -> str | None:
+        """The entry is tried twice, since a writer may have removed the spare in between."""
+        for entry in (name, name + _SPARE, name):
+            value = self._read(entry)
+            if value is not None:
+                return value
+        return None
+
+    def _discard(self, name: str) -> None:
+        if self._read(name) is not None:
+            self._remove(name)
 
     def _pieces(self, name: str, shelf: str) -> list[str]:
         pieces: list[str] = []
@@ -111,6 +143,7 @@ class KeyringSecrets:
 
         entry = self._entry(name)
         with _reaching_keyring():
+            _keep_on_this_machine()
             keyring.set_password(SERVICE, entry, value)
             if keyring.get_password(SERVICE, entry) != value:
                 raise LookupError  # the null backend accepts writes and forgets them

@@ -61,6 +61,8 @@ class Batch:
     unreadable: tuple[Unreadable, ...] = ()  # these count as known too, until given again or gone
     correspondents: tuple[Address, ...] = ()  # people the owner wrote to, in mail that is not read
     aliases: tuple[str, ...] = ()  # further addresses of the owner
+    # Where a mailbox is read newest first: all that it has received since then has now been given.
+    whole_since: datetime | None = None
 
 
 @frozen
@@ -81,6 +83,9 @@ class Source:
     caller may stop after any batch and resume from its cursor. Only a pass that runs to the end
     makes the source fresh. One that cannot get there raises `SourceProblem`. It runs in a thread
     of its own, perhaps beside other sources, and the caller sets its deadline.
+
+    After a reset of its cursor, a mailbox gives again the recent mail that `known` lacks, and
+    reports as gone only what has left it.
     """
 
     key: str  # stable and opaque; made from the account and the place

@@ -93,9 +93,9 @@ def test_windows_names_the_process_and_reads_a_title_only_on_request(monkeypatch
     assert windows(monkeypatch, titles=True).title == "Plan"
 
 
-def macos(monkeypatch, session, width=800, height=600):
+def macos(monkeypatch, session, width=800, height=600, top=0, space=None):
     def window(layer, name):
-        bounds = {"X": 0.0, "Y": 0.0, "Width": float(width), "Height": float(height)}
+        bounds = {"X": 0.0, "Y": float(top), "Width": float(width), "Height": float(height)}
         return {
             "kCGWindowLayer": layer,
             "kCGWindowOwnerName": name,
@@ -130,9 +130,13 @@ def macos(monkeypatch, session, width=800, height=600):
         CFDataGetLength=lambda handle: len(data[handle.value]) - 1,
         CFRelease=lambda handle: released.append(handle.value),
     )
+    if space is not None:
+        values[3] = [{"Current Space": {"type": space}}]
+        library.CGSMainConnectionID = lambda: 9
+        library.CGSCopyManagedDisplaySpaces = lambda connection: {9: 3}[connection]
     monkeypatch.setattr(ctypes, "CDLL", lambda path: library)
     found = look(monkeypatch, "darwin")
-    assert sorted(released) == ([] if session is None else [1, 2, 11, 12])
+    assert sorted(released) == sorted([*data, *(handle - 10 for handle in data)])
     return found
 
 
@@ -145,6 +149,15 @@ def test_macos_takes_the_front_ordinary_window(monkeypatch):
         False,
     )
     assert macos(monkeypatch, {}, 1440, 900).fullscreen
+
+
+@pytest.mark.parametrize(
+    ("height", "space", "fullscreen"),
+    [(863, 4, True), (863, 0, False), (863, None, False), (700, 4, False)],
+    ids=["full screen", "zoomed", "the calls are gone", "another display is full"],
+)
+def test_macos_below_a_notch(monkeypatch, height, space, fullscreen):
+    assert macos(monkeypatch, {}, 1440, height, top=37, space=space).fullscreen == fullscreen
 
 
 @pytest.mark.parametrize(

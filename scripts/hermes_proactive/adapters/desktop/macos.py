@@ -13,6 +13,7 @@ ON_SCREEN_ONLY = 1
 WITHOUT_DESKTOP = 16
 ORDINARY_LAYER = 0  # not the menu bar, the Dock or an overlay
 BINARY_PLIST = 200
+FULL_SCREEN_SPACE = 4
 
 
 def look(*, titles: bool) -> Look:
@@ -60,7 +61,25 @@ def _fills_main_display(graphics: ctypes.CDLL, window: Any) -> bool:
     display = graphics.CGMainDisplayID()
     width: int = graphics.CGDisplayPixelsWide(display)
     height: int = graphics.CGDisplayPixelsHigh(display)
-    return (bounds.get("Width"), bounds.get("Height")) == (width, height)
+    if bounds.get("Width") != width:
+        return False
+    if bounds["Height"] == height:
+        return True
+    # Below a notch, a full-screen window has the same bounds as one that is only zoomed.
+    reaches_bottom = bounds["Y"] + bounds["Height"] == height
+    return reaches_bottom and _shows_full_screen_space(graphics)
+
+
+def _shows_full_screen_space(graphics: ctypes.CDLL) -> bool:
+    """Whether a display shows a full-screen app. Apple does not document these calls."""
+    try:
+        connection = graphics.CGSMainConnectionID()
+        graphics.CGSCopyManagedDisplaySpaces.restype = ctypes.c_void_p
+        displays = _read_and_release(graphics.CGSCopyManagedDisplaySpaces(connection))
+    except (AttributeError, Problem):
+        return False
+    spaces = [display.get("Current Space", {}) for display in displays]
+    return any(space.get("type") == FULL_SCREEN_SPACE for space in spaces)
 
 
 def _read_and_release(address: int | None) -> Any:

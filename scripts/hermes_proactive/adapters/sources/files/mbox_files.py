@@ -95,10 +95,13 @@ class MboxReader:
             raise cannot_read(path, Problem("file_error-interrupted")) from None
         return refs
 
-    def _starting_point(self, box: _OpenBox, old: BoxState | None) -> BoxState:
+    def _starting_point(self, name: str, box: _OpenBox, old: BoxState | None) -> BoxState:
         """Go on from the last message read if the file has only grown, or else start again."""
         if old is None:
-            return BoxState(day=self.today)
+            # After a reset of the cursor, mail that was read before may have left it.
+            place = box_place(name)
+            was_read = any(ref.startswith(place) for ref in self.progress.known)
+            return BoxState(sweep=was_read, day=self.today)
         has_more = box.size > old.size or not old.stamp
         if not (has_more and box.still_holds(old)):
             return BoxState(sweep=True, day=self.today)
@@ -116,7 +119,7 @@ class MboxReader:
     ) -> Iterator[Batch]:
         """Read to the end of the file, keeping its state current for every batch."""
         progress = self.progress
-        state = self._starting_point(box, old)
+        state = self._starting_point(name, box, old)
         reads_whole_file = state.offset == 0
         self._contents.pop(name, None)
         refs = set()

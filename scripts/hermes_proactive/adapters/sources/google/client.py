@@ -1,9 +1,12 @@
 """From a login to Google's client, and from its errors to ours."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import cached_property
 from http import HTTPStatus
 from http.client import HTTPException
@@ -29,6 +32,7 @@ USUAL_RETRY_SECONDS = 60
 # Google's reason codes, as they stand in the lower-cased body of an error.
 _THROTTLED = re.compile("(limit|quota)exceeded")  # userRateLimitExceeded
 _API_OFF = re.compile("accessnotconfigured|service_disabled")
+_FORBIDDEN_BY_ADMIN = re.compile("domainpolicy|admin_policy_enforced")
 _LOGIN_ENDED = re.compile(
     r"""
     invalid_(grant|scope)  # revoked or expired
@@ -39,6 +43,8 @@ _LOGIN_ENDED = re.compile(
     """,
     re.VERBOSE,
 )
+# User-rate limit exceeded.  Retry after 2027-03-01T09:15:00.123Z (Mail sending)
+_RETRY_TIME = re.compile(rb"Retry after (\d{4}-[\d-]+T[\d:.]+Z)")
 
 
 class Client:
@@ -98,7 +104,10 @@ class Client:
         status = getattr(error, "status_code", 0)
         body = repr(getattr(error, "content", error)).lower()
         if status == HTTPStatus.TOO_MANY_REQUESTS or _THROTTLED.search(body):
-            return SourceProblem("google_throttled", retry_after=_retry_seconds(error))
+            seconds = seconds_asked_for(error) or USUAL_RETRY_SECONDS
+            return SourceProblem("google_throttled", retry_after=seconds)
+        if _FORBIDDEN_BY_ADMIN.search(body):
+            return login_lost("google_admin", self.login.account, self.login.renewal_command)
         if _API_OFF.search(body):
             return SourceProblem("google_api_off")
         if status == HTTPStatus.UNAUTHORIZED or _LOGIN_ENDED.search(body):
@@ -108,12 +117,28 @@ class Client:
         return SourceProblem("google_down-login")
 
 
-def _retry_seconds(error: RefreshError | HttpError) -> int:
-    if isinstance(error, HttpError):
-        asked = error.resp.get("retry-after", "")
-        if asked.isdecimal():
-            return int(asked)
-    return USUAL_RETRY_SECONDS
+def seconds_asked_for(error: RefreshError | HttpError) -> int:
+    """For how long Google has asked to be left alone, in a header or in its message. Else 0."""
+    if not isinstance(error, HttpError):
+        return 0
+    waits = [0]
+    header = error.resp.get("retry-after", "")
+    if header.isdecimal():
+        waits.append(int(header))
+    named = _RETRY_TIME.search(error.content)
+    if named:
+        with suppress(ValueError):
+            wait = datetime.fromisoformat(named[1].decode()) - _answered_at(error)
+            waits.append(math.ceil(wait.total_seconds()))
+    return max(waits)
+
+
+def _answered_at(error: HttpError) -> datetime:
+    """By Google's clock if the answer shows it, since ours may be off."""
+    try:
+        return parsedate_to_datetime(error.resp.get("date", "")).replace(tzinfo=UTC)
+    except ValueError:
+        return datetime.now(UTC)
 
 
 def fetch(request: Any, *absent: int) -> Json:

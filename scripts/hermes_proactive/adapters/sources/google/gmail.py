@@ -8,13 +8,14 @@ queue. It holds:
     listed    when the mailbox was last listed whole
     since     the time of the oldest mail that is wanted
     sent      the time of the oldest sent mail whose recipients were noted
+    paced     set while a long read is unfinished
 """
 
 import time
 from base64 import urlsafe_b64decode
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from http import HTTPStatus
 
 from googleapiclient.errors import HttpError
@@ -26,9 +27,9 @@ from hermes_proactive.adapters.sources.google.client import (
     escape_for_link,
     fetch,
     pages,
+    seconds_asked_for,
 )
 from hermes_proactive.adapters.sources.google.gmail_labels import (
-    BULK_LABELS,
     filed,
     is_bulk,
     is_hidden,
@@ -52,23 +53,27 @@ CHUNK = 10  # mails in one of our batches
 BATCH_LIMIT = 25  # requests in one of Google's
 SENT_THREADS_PER_PULL = 2 * BATCH_LIMIT
 
-# In Gmail's quota units. A burst and 60 seconds at this rate stay under its 6,000 a minute.
+# In Gmail's quota units, of which it allows 6,000 a minute. A short read is one burst. A long one
+# keeps to the rate, however many pulls it takes, and leaves room for a write.
+RATE = 90  # a second
 BURST = 2000
-RATE = 63
+PACED_BURST = 150
 LIST_COST = 5
 HEAD_COST = 20
 BODY_COST = 60
+SHORT_READ = BURST // (HEAD_COST + BODY_COST)  # mails
 
 
 class _Quota:
     """Keeps requests under Gmail's limit, by sleeping."""
 
     def __init__(self) -> None:
+        self.burst = BURST
         self._paid_until = float("-inf")
 
     def spend(self, units: int) -> None:
         now = time.monotonic()
-        full_since = now - BURST / RATE
+        full_since = now - self.burst / RATE
         self._paid_until = max(self._paid_until, full_since) + units / RATE
         time.sleep(max(self._paid_until - now, 0))
 
@@ -82,6 +87,7 @@ class _Chunk:
     skipped: list[str] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)
     errors: list[HttpError] = field(default_factory=list)
+    oldest: datetime | None = None  # when the last of them was received
 
     def pass_over(self, bulk: Json) -> None:
         """Its headers still show that this sender has written before."""
@@ -97,7 +103,7 @@ class _Chunk:
             batch,
             mails=tuple(self.mails),
             unreadable=tuple(self.unreadable),
-            skipped=(*batch.skipped, *self.skipped),
+            skipped=tuple(self.skipped),
             gone=(*batch.gone, *self.gone),
         )
 
@@ -114,6 +120,7 @@ class Mailbox:
         self._known = pull.known
         self._cursor = pull.cursor
         self._now = int(pull.now.timestamp())
+        self._is_paced = pull.cursor.get("paced", False)
 
     def pull(self, settings: Settings) -> Iterator[Batch]:
         """Everything that changed since the cursor."""
@@ -126,8 +133,11 @@ class Mailbox:
         if history and any(page.get("history") for page in history):
             yield from self._follow(history)
         if self._cursor["sent"] > self._now - YEAR:
-            with suppress(HttpError):  # the mail is up to date, and this can wait
+            try:
                 yield self._correspondents()
+            except HttpError as error:  # the mail is up to date, and this can wait
+                if seconds_asked_for(error):
+                    raise
 
     def _history(self) -> list[Json] | None:
         """The pages of changes since the cursor. None if Gmail no longer has them."""
@@ -165,39 +175,30 @@ class Mailbox:
 
         refs = {mail_id: opaque(mail_id) for mail_id in listed if mail_id not in drafts}
         new = [mail_id for mail_id, ref in refs.items() if ref not in known]
-        bulk: set[str] = set()
-        if len(new) > CHUNK:  # for fewer, their headers cost less than the listings
-            bulk = self._labelled_bulk(query)
+        gone = known.difference(refs.values())
+        kept_since = self._oldest_kept(settings)
+        if gone and kept_since < since:  # a cursor that was reset does not reach all that was read
+            gone.difference_update(map(opaque, self._list(f"after:{kept_since} before:{since + 1}")))
 
         aliases = self._aliases()
         send_as = [alias.lower() for alias in aliases]
         first = Batch(
             cursor={"since": since, "sent": self._cursor.get("sent", since), SEND_AS: send_as},
-            gone=tuple(known.difference(refs.values())),
-            skipped=tuple(refs[mail_id] for mail_id in new if mail_id in bulk),
+            gone=tuple(gone),
             aliases=aliases,
         )
-        wanted = [mail_id for mail_id in new if mail_id not in bulk]
-        yield from self._read(
-            wanted, known, first, done={"history": history_id, "listed": self._now}
-        )
+        done = {"history": history_id, "listed": self._now}
+        yield from self._read(new, known, first, done, is_by_date=True)
 
     def _oldest_wanted(self, settings: Settings) -> int:
-        backfill_days = settings.reading.backfill_days
-        kept_days = max(backfill_days, settings.retention.mail_days, LEAST_DAYS_KEPT)
-        since: int = min(self._cursor.get("since", self._now), self._now - backfill_days * DAY)
+        backfill_from = self._now - settings.reading.backfill_days * DAY
+        since: int = min(self._cursor.get("since", self._now), backfill_from)
         # Two days a listing at most, so that a clock a year ahead does not declare all mail gone.
-        return max(since, min(self._now - kept_days * DAY, since + 2 * DAY))
+        return max(since, min(self._oldest_kept(settings), since + 2 * DAY))
 
-    def _labelled_bulk(self, query: str) -> set[str]:
-        """The mails that Gmail files as bulk, outside the threads in which the owner wrote."""
-        joined_threads = set(self._list(query, "SENT").values())
-        bulk = set()
-        for label in BULK_LABELS:
-            for mail_id, thread in self._list(query, label).items():
-                if thread not in joined_threads:
-                    bulk.add(mail_id)
-        return bulk
+    def _oldest_kept(self, settings: Settings) -> int:
+        days = max(settings.reading.backfill_days, settings.retention.mail_days, LEAST_DAYS_KEPT)
+        return self._now - days * DAY
 
     def _aliases(self) -> tuple[str, ...]:
         answer = fetch(self._users.settings().sendAs().list(userId="me"))
@@ -213,22 +214,32 @@ class Mailbox:
         self._quota.spend(LIST_COST * len(found))
         return {message["id"]: message["threadId"] for message in entries(found, "messages")}
 
-    def _read(self, ids: list[str], known: set[str], first: Batch, done: Cursor) -> Iterator[Batch]:
+    def _read(
+        self, ids: list[str], known: set[str], first: Batch, done: Cursor, is_by_date: bool = False
+    ) -> Iterator[Batch]:
         """Read mails in batches, of which there is at least one.
 
         The changes in `first` go with the first batch, and `done` into the cursor of the last.
+        `is_by_date` says that `ids` are all the unread mail, newest first.
         """
+        last_cursor = {**first.cursor, **done}
+        last_cursor.pop("paced", None)
         cursor = first.cursor
+        if self._is_paced or len(ids) > SHORT_READ:
+            self._quota.burst = PACED_BURST
+            cursor = {**cursor, "paced": True}
         batch = first
         for start in range(0, max(len(ids), 1), CHUNK):
             chunk = self._read_chunk(ids[start : start + CHUNK], known, cursor["since"])
             is_last = start + CHUNK >= len(ids)
             if is_last and not chunk.errors:
-                cursor = {**cursor, **done}
+                cursor = last_cursor
+            if is_by_date and not chunk.errors:
+                batch = replace(batch, whole_since=chunk.oldest)
             self._cursor = cursor
             yield replace(chunk.added_to(batch), cursor=cursor)
             if chunk.errors:
-                raise chunk.errors[0]
+                raise max(chunk.errors, key=seconds_asked_for)
             batch = Batch(cursor)
 
     def _read_chunk(self, ids: list[str], known: set[str], since: int) -> _Chunk:
@@ -236,6 +247,8 @@ class Mailbox:
         chunk = _Chunk()
         for mail_id, head in self._heads(ids, chunk.errors).items():
             ref = opaque(mail_id)
+            if head:
+                chunk.oldest = received_at(head)
             if not head or is_hidden(head):
                 if ref in known:
                     chunk.gone.append(ref)
@@ -271,8 +284,12 @@ class Mailbox:
             batch.add(requests[mail_id], request_id=mail_id)
         try:
             batch.execute()
-        except HttpError:  # a batch only saves time, so ask one by one
+        except HttpError as error:  # a batch only saves time, so ask one by one
+            if seconds_asked_for(error):
+                raise
             return {mail_id: fetch(requests[mail_id], HTTPStatus.NOT_FOUND) for mail_id in ids}
+        if any(map(seconds_asked_for, errors)):
+            raise max(errors, key=seconds_asked_for)
         return heads
 
     def _download(self, head: Json, chunk: _Chunk) -> None:

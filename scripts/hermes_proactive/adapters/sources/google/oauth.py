@@ -23,6 +23,7 @@ from oauthlib.oauth2 import OAuth2Error  # type: ignore[import-untyped]
 from hermes_proactive.adapters.sources.google.login import (
     SCOPE_PREFIX,
     Login,
+    connect_command,
     load_login,
     read_secret,
     skill_login,
@@ -36,6 +37,8 @@ from hermes_proactive.model.sources import opaque
 PENDING = "google-pending"  # the secret that holds a login which waits for its redirect
 BROWSER_SECONDS = 600
 TIMEOUT = 30
+
+_FORBIDDEN_BY_ADMIN = "admin_policy_enforced"
 
 _LOOPBACK = re.compile(r"http://127\.0\.0\.1:\d+(/\w+)?")  # http://127.0.0.1:8080/gw
 # What a terminal or a chat app adds to a pasted address: line breaks, brackets, quotes, "&amp;"
@@ -92,6 +95,8 @@ def finish(address: str, secrets: Secrets) -> Login:
     answer = dict(parse_qsl(query))
     if asked is None or answer.get("state") != _state(asked):
         raise Problem("google_connect-address")
+    if answer.get("error") == _FORBIDDEN_BY_ADMIN:
+        raise Problem("google_admin", command=asked.renewal_command)
     if "code" not in answer:
         raise Problem("google_connect-denied")
 
@@ -177,6 +182,8 @@ def _exchanging() -> Iterator[None]:
     try:
         yield
     except OAuth2Error as error:
+        if error.error == _FORBIDDEN_BY_ADMIN:
+            raise Problem("google_admin", command=connect_command("")) from error
         raise Problem("google_connect-no_login", reason=error.error) from error
     except requests.RequestException as error:
         raise Problem("google_connect-unreachable") from error

@@ -43,6 +43,7 @@ class _Pass:
         self._owner = owner
         self._today = pull.now.date()
         self._since = _oldest_day(pull.cursor, self._today, days)
+        self._kept_since = min(self._since, self._today - timedelta(LEAST_DAYS_KEPT))
         self._before = pull.cursor.get("folders", {})
         # Until the pass is complete, its batches leave the folders' stamps as they were.
         self._cursor = {"since": self._since.toordinal(), "folders": self._before}
@@ -114,6 +115,11 @@ class _Pass:
             self._present.add(ref)
             if ref not in known:
                 new.add(uid)
+
+        # A cursor that was reset no longer reaches back to all the mail that was read.
+        if any(ref.startswith(place) for ref in known - self._present):
+            for uid in self._client.search(["UNDELETED", "SINCE", self._kept_since]):
+                self._present.add(f"{place}.{uid}")
 
         newest_first = sorted(new, reverse=True)
         for start in range(0, len(newest_first), CHUNK):
