@@ -1,42 +1,56 @@
 """What Google sources cost, against the loopback fake.
 
-An idle sync may make one request a source and one token refresh an account. A first sync must
-download no promotion, stay within the quota, and have no request refused.
+A first read must use most of the quota, download no promotion, and have no request refused. An
+idle sync may make one request a source and one token refresh an account.
 """
 
+import math
 import tempfile
-import time
 from datetime import timedelta
 from pathlib import Path
-from types import SimpleNamespace
-from unittest.mock import patch
 
-from hermes_proactive.adapters.sources.google import gmail
+from hermes_proactive.adapters.sources.google.gmail import BODY_COST, HEAD_COST
+from hermes_proactive.app.stages import sync
 from tests.support.google import FakeGoogle
 from tests.support.mail import ME, NOW, raw_mail
 from tests.support.profile import Profile
+from tests.support.virtual_time import virtual_time
 
 ACCOUNTS = (ME, "dana@work.example")
 QUOTA = 6000  # units a minute
-LABELS = ("INBOX", "CATEGORY_PROMOTIONS")  # half of the mail each
+LABELS = ("INBOX", "INBOX", "INBOX", "CATEGORY_PROMOTIONS")
+
+# What passes on the virtual clock, in seconds, besides the waits for the quota.
+CRON_INTERVAL = 300
+CRON_LATENESS = 30  # Hermes looks at its jobs once a minute
+REQUEST_SECONDS = 0.15
+ROUND_SECONDS = 1  # for the gate and the rest, between two slices
 
 
-def fill(account, mails, events):
+def fill(account, mails):
+    """Returns what it must cost to read them: all the headers, and the bodies worth reading."""
+    units = 0
     for number in range(mails):
-        name = f"{account.address[5:9]}{number}"
-        raw = raw_mail(name, "For your information.", sent_at=NOW - timedelta(hours=number))
-        account.add(raw, [LABELS[number % 2]])
-    for number in range(events):
-        start = NOW + timedelta(hours=5 * number)
-        account.put_event(f"e{number}", start=start, end=start + timedelta(hours=1))
+        label = LABELS[number % len(LABELS)]
+        sent_at = NOW - timedelta(minutes=15 * number)
+        raw = raw_mail(f"m{number}", "Noted.", subject=f"Note {number}", sent_at=sent_at)
+        account.add(raw, [label])
+        units += HEAD_COST
+        if label == "INBOX":
+            units += BODY_COST
+    return units
 
 
-def sync(profile, google):
-    """The processor time and the requests of one sync."""
-    google.log.clear()
-    began = time.process_time()
-    profile.run("sync")
-    return time.process_time() - began, list(google.log)
+def first_read(profile, clock):
+    """Run the sync job as Hermes's cron would until all is read. Returns the minutes it took."""
+    clock.sleep(CRON_LATENESS)
+    began = clock.monotonic()
+    while True:
+        clock.run_sync_job(ROUND_SECONDS)
+        with profile.runtime() as runtime:
+            if not sync.has_more(runtime):
+                return (clock.monotonic() - began) / 60
+        clock.sleep(CRON_INTERVAL - clock.monotonic() % CRON_INTERVAL + CRON_LATENESS)
 
 
 def busiest_minute(spent):
@@ -46,15 +60,16 @@ def busiest_minute(spent):
     return max(totals)
 
 
-def judge_backfill(benchmark, requests, mails, spent):
-    downloaded = sum(request.get("format") == "raw" for request in requests) / mails
-    refused = sum(request.status != 200 for request in requests)
-    quota_used = busiest_minute(spent) / QUOTA
-    print(f"backfill: {downloaded:.2f} of the mail downloaded, half being promotions")
-    print(f"backfill: {quota_used:.2f} of the quota in its busiest minute")
-    print(f"backfill: {refused} requests refused")
-    benchmark.require("all mail but the promotions is downloaded", downloaded == 0.5)
-    benchmark.require("the backfill stays within the quota", quota_used <= 1)
+def judge_backfill(benchmark, google, mails, units, minutes):
+    downloaded = sum(request.get("format") == "raw" for request in google.log)
+    refused = sum(request.status != 200 for request in google.log)
+    busiest = busiest_minute(google.account().spent) / QUOTA
+    unused = 100 - 100 * units / (minutes * QUOTA)
+    print(f"first read: {mails} mails in {minutes:.1f} minutes, {refused} requests refused")
+    print(f"first read: {busiest:.2f} of the quota in its busiest minute")
+    benchmark.target("first read, quota left unused", unused, at_most=20, unit="%")
+    wanted = math.ceil(mails * LABELS.count("INBOX") / len(LABELS))
+    benchmark.require("all mail but the promotions is downloaded, once", downloaded == wanted)
     benchmark.require("no request is refused", refused == 0)
 
 
@@ -68,25 +83,27 @@ def judge_idle(benchmark, requests, sources):
 
 
 def measure(benchmark):
-    mails = benchmark.size(full=300, tiny=6)
-    events = benchmark.size(full=100, tiny=3)
-    waits = []  # the waits for the quota are added up, not sat through
-    clock = SimpleNamespace(monotonic=lambda: sum(waits), sleep=waits.append)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        FakeGoogle() as google,
-        patch.object(gmail, "time", clock),
-    ):
-        google.quota = QUOTA
-        google.clock = clock.monotonic
+    mails = benchmark.size(full=2400, tiny=80)
+    with tempfile.TemporaryDirectory() as folder, FakeGoogle() as google:
         profile = Profile(Path(folder), sources=[])
-        with profile.runtime() as runtime:
-            for address in ACCOUNTS:
-                fill(google.account(address), mails, events)
-                google.link(runtime, address)
-            sources = len(runtime.sources)
-        backfill_seconds, backfill = sync(profile, google)
-        idle_seconds, idle = sync(profile, google)
-    judge_backfill(benchmark, backfill, mails * len(ACCOUNTS), google.account().spent)
-    judge_idle(benchmark, idle, sources)
-    print(f"idle sync: {idle_seconds / backfill_seconds:.3f} of the backfill's processor time")
+        google.quota = QUOTA
+        google.page_size = 500
+        units = fill(google.account(), mails)
+        with virtual_time(profile, google) as clock:
+
+            def take_time(call):
+                if not call.batched:
+                    clock.sleep(REQUEST_SECONDS)
+
+            google.fail(".*", times=math.inf, action=take_time)
+            with profile.runtime() as runtime:
+                google.link(runtime)
+            judge_backfill(benchmark, google, mails, units, first_read(profile, clock))
+
+            with profile.runtime() as runtime:
+                google.link(runtime, ACCOUNTS[1])
+                sources = len(runtime.sources)
+            profile.run("sync")
+            google.log.clear()
+            profile.run("sync")
+            judge_idle(benchmark, google.log, sources)

@@ -84,6 +84,10 @@ class MailSourceContract:
     def mirror(self, driver):
         return Mirror(driver.source, self.now)
 
+    def add_at(self, driver, name, moment):
+        """Deliver a mail that was received at another time than now."""
+        return driver.add(raw_mail(name, sent_at=moment))
+
     def test_a_mail_arrives_whole(self, driver, mirror):
         driver.add(raw_mail("a", "Peux-tu répondre ?\nFrom here on, 감사합니다", subject="Café"))
         mirror.sync()
@@ -119,11 +123,12 @@ class MailSourceContract:
         self, driver, mirror, days_later
     ):
         """Rereading and repairs rely on this. After 45 days, a backfill misses the oldest mail."""
-        deleted, _ = (driver.add(raw_mail(name)) for name in ("deleted", "old"))
+        mirror.now -= timedelta(days=days_later)
+        deleted, _ = (self.add_at(driver, name, mirror.now) for name in ("deleted", "old"))
         mirror.sync()
-        mirror.now += timedelta(days=days_later)
+        mirror.now = self.now
         for name in ("again", "kept"):
-            driver.add(raw_mail(name, sent_at=mirror.now))
+            driver.add(raw_mail(name))
         mirror.sync()
         refs = {mail.envelope.message_id: ref for ref, mail in mirror.mails.items()}
         del mirror.mails[refs[message_id("again")]]

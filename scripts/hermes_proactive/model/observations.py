@@ -40,16 +40,25 @@ class Booking:
 
 
 @frozen
+class Coverage:
+    """The part of a mailbox that is known in full while its older mail is still being read."""
+
+    since: datetime
+    until: datetime
+
+
+@frozen
 class Health:
     """How far a source has been read, and how the last tries went."""
 
     key: str
     first_at: datetime
     cursor: Mapping[str, Any] = field(default_factory=dict)
-    owner_stamp: str = ""  # the settings that it was read under
     tried_at: datetime | None = None
     read_at: datetime | None = None  # the last complete pass
     complete: bool = False  # whether the last try was one
+    has_more: bool = False  # the last try ended only because its time was up
+    coverage: Coverage | None = None
     failing_since: datetime | None = None
     failed_seconds: float = 0  # while we were running
     retry_at: datetime | None = None

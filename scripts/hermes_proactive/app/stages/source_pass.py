@@ -23,11 +23,10 @@ from hermes_proactive.app.world.sources import (
     standing_failure,
 )
 from hermes_proactive.model.errors import Problem
-from hermes_proactive.model.letters import READER_VERSION, Letter
+from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.log import log, whereabouts
-from hermes_proactive.model.observations import Health
-from hermes_proactive.model.people import Owner
-from hermes_proactive.model.sources import Batch, Pull, Source, opaque
+from hermes_proactive.model.observations import Coverage, Health
+from hermes_proactive.model.sources import Batch, Pull, Source
 from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import minutes
 
@@ -93,7 +92,7 @@ class _SourcePass:
         self._progress = progress
         self._began = runtime.clock()
         self._before = self._store.health.get(source.key) or Health(source.key, self._began)
-        self._health = _for_owner(self._before, source, self._owner)
+        self._health = self._before
         if source.medium == "mail":
             self._health = rereading.begin_slice(self._store, self._health, self._began)
 
@@ -148,6 +147,10 @@ class _SourcePass:
             if batch == Batch(batch.cursor):
                 store.health.put(source.key, self._health)
                 return
+            coverage = None
+            if batch.whole_since:
+                coverage = Coverage(batch.whole_since, until=self._began)
+            self._health = replace(self._health, coverage=coverage)
             # Until the pass ends, the answer to this mail may be in the next batch.
             store.health.put(source.key, replace(self._health, complete=False))
             commit_batch(store, runtime.settings, source, batch, letters, runtime.clock())
@@ -179,22 +182,6 @@ class _SourcePass:
         has_notice = complete and notices.unreadable_state(store, source, patience, now)
         if has_notice or not stayed_fresh:
             self._runtime.turns.wake("gate")
-
-
-@lru_cache(maxsize=8)
-def owner_stamp(owner: Owner) -> str:
-    """Changes when the reader does, or the settings that reading depends on."""
-    return opaque(str(READER_VERSION), owner.timezone, *sorted(owner.addresses))
-
-
-def _for_owner(health: Health, source: Source, owner: Owner) -> Health:
-    """A calendar is read anew under new settings: all-day dates and answers depend on them."""
-    stamp = owner_stamp(owner)
-    if stamp == health.owner_stamp:
-        return health
-    if source.medium == "calendar":
-        health = replace(health, cursor={})
-    return replace(health, owner_stamp=stamp)
 
 
 def _pull(

@@ -4,12 +4,17 @@ import time
 from collections import deque
 from collections.abc import Collection, Generator, Sequence
 from contextlib import ExitStack, closing
+from datetime import datetime, timedelta
+from functools import lru_cache
 
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.stages.source_pass import Allowance, Progress, owner_stamp, take_turns
+from hermes_proactive.app.stages.source_pass import Allowance, Progress, take_turns
 from hermes_proactive.app.world.loops import refold_since
 from hermes_proactive.app.world.removal import remove_source
-from hermes_proactive.model.sources import Source
+from hermes_proactive.model.letters import READER_VERSION
+from hermes_proactive.model.observations import Health
+from hermes_proactive.model.people import Owner
+from hermes_proactive.model.sources import Source, opaque
 from hermes_proactive.rules.schedule import DAY, minutes
 
 SLICE_SECONDS = 45
@@ -17,6 +22,7 @@ OVERTIME_SECONDS = 30  # for the request that is under way when the slice ends
 GLANCE_SECONDS = 10  # for which a message waits for its sources
 LOCK_WAIT_SECONDS = 15  # longer than a glance, so that glances cannot keep the sync job out
 JUST_READ = minutes(2)
+INTERVAL = minutes(5)  # of the sync job
 REREAD_FOR_NEW_OWNER = 60 * DAY  # of threads, when the owner's addresses or zone change
 
 
@@ -26,6 +32,7 @@ def run(
     wait_seconds: float = LOCK_WAIT_SECONDS,
     seconds: float = SLICE_SECONDS,
     progress: Progress | None = None,
+    only: Sequence[Source] | None = None,
 ) -> None:
     """Do one slice of work on every source. One that has not answered by the end has failed."""
     allowance = Allowance(
@@ -35,8 +42,26 @@ def run(
         in_all=seconds + OVERTIME_SECONDS,
     )
     sources = runtime.sources
-    _read_together(runtime, sources, allowance, progress)
+    _read_together(runtime, sources if only is None else only, allowance, progress)
     _follow_settings(runtime, sources)
+
+
+def has_more(runtime: Runtime) -> bool:
+    """Whether the last slice was too short for some source."""
+    return any(health.has_more for health in runtime.store.health.all())
+
+
+def due_sources(runtime: Runtime) -> list[Source]:
+    """What a further slice reads: the unfinished sources, and the others as often as ever."""
+    now = runtime.clock()
+    due = []
+    for source in runtime.sources:
+        health = runtime.store.health.get(source.key)
+        if health is None or health.tried_at is None or health.has_more:
+            due.append(source)
+        elif abs(now - health.tried_at) >= INTERVAL - timedelta(seconds=SLICE_SECONDS):
+            due.append(source)  # or its turn would pass during this slice
+    return due
 
 
 def glance(runtime: Runtime, sources: Sequence[Source], seconds: float = 0) -> set[str]:
@@ -63,10 +88,19 @@ def recheck(runtime: Runtime, keys: Collection[str], seconds: float = 0) -> bool
     store = runtime.store
     too_slow = glance(runtime, _bearing_on(runtime, keys), seconds)
     for key in too_slow.intersection(keys):
-        health = store.health.get(key)
-        if not (health and health.read_at and abs(runtime.clock() - health.read_at) < JUST_READ):
+        looked_at = _newest_seen_at(store.health.get(key))
+        if not (looked_at and abs(runtime.clock() - looked_at) < JUST_READ):
             return False
     return True
+
+
+def _newest_seen_at(health: Health | None) -> datetime | None:
+    """When a source last gave all that was new in it, even if older mail was left to read."""
+    if health is None:
+        return None
+    if health.coverage:
+        return health.coverage.until
+    return health.read_at
 
 
 def _bearing_on(runtime: Runtime, keys: Collection[str]) -> list[Source]:
@@ -104,6 +138,12 @@ def _read_together(
             else:
                 waiting.append((key, turns))
     return untried
+
+
+@lru_cache(maxsize=8)
+def owner_stamp(owner: Owner) -> str:
+    """Changes when the reader does, or the settings that reading depends on."""
+    return opaque(str(READER_VERSION), owner.timezone, *sorted(owner.addresses))
 
 
 def _follow_settings(runtime: Runtime, sources: Sequence[Source]) -> None:

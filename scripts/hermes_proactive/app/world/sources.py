@@ -13,7 +13,7 @@ from hermes_proactive.model.sources import Source
 from hermes_proactive.rules.schedule import minutes
 
 LONGEST_GAP = minutes(10)  # between two tries; anything longer was our own downtime
-LONGEST_BACKOFF = minutes(60)  # for which a source may ask to be left alone
+LONGEST_BACKOFF = timedelta(hours=6)  # for which a source may ask to be left alone
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,18 +64,17 @@ def after_pass(
     complete: bool,
 ) -> Health:
     """The health of a source that answered. It has recovered only if it was read to the end."""
+    if not complete:
+        return replace(before, tried_at=now, complete=False, has_more=True, retry_at=None)
     if before.failing_since:
-        if not complete:
-            return replace(before, tried_at=now, complete=False, retry_at=None)
         notices.source_recovered(store, before, label, now)
     return Health(
         key=before.key,
         first_at=before.first_at,
         cursor=before.cursor,
-        owner_stamp=before.owner_stamp,
         tried_at=now,
-        read_at=now if complete else before.read_at,
-        complete=complete,
+        read_at=now,
+        complete=True,
     )
 
 
@@ -95,6 +94,8 @@ def after_failure(
         before,
         tried_at=now,
         complete=False,
+        has_more=False,
+        coverage=None,
         failing_since=before.failing_since or now,
         failed_seconds=before.failed_seconds + _seconds_failing_since_last_try(before, now),
         retry_at=retry_at,
@@ -164,3 +165,25 @@ def stale_sources(
         if source.medium == "mail" and source.account in stale_accounts:
             stale.add(source.key)
     return frozenset(stale)
+
+
+def whole_since(
+    store: Store,
+    sources: Sequence[Source],
+    settings: Settings,
+    now: datetime,
+) -> dict[str, datetime]:
+    """For each mailbox that is stale only for its older mail: since when all mail has been read."""
+    limit = minutes(settings.holds.stale_minutes)
+    mailboxes = [source for source in sources if source.medium == "mail"]
+    by_account: dict[str, datetime] = {}
+    blind_accounts = set()
+    for source in mailboxes:
+        health = store.health.get(source.key)
+        if health and health.coverage and abs(now - health.coverage.until) < limit:
+            since = health.coverage.since
+            by_account[source.account] = max(since, by_account.get(source.account, since))
+        elif not is_fresh(health, settings, now):
+            blind_accounts.add(source.account)
+    usable = by_account.keys() - blind_accounts
+    return {one.key: by_account[one.account] for one in mailboxes if one.account in usable}

@@ -7,7 +7,7 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.world.calendar import events_after, refresh_calendar_items
 from hermes_proactive.app.world.items import expire, turn_reminders
 from hermes_proactive.app.world.priority import note_priorities
-from hermes_proactive.app.world.sources import stale_sources, untried_sources
+from hermes_proactive.app.world.sources import stale_sources, untried_sources, whole_since
 from hermes_proactive.model.items import Item
 from hermes_proactive.model.outbox import Outcome
 from hermes_proactive.model.people import Person
@@ -95,6 +95,7 @@ def gate_view(
         counts_as_said.append(Outcome.QUEUED)
     if not mode.active:
         counts_as_said.append(Outcome.SHADOW)
+    backfilling = whole_since(store, sources, schedule.settings, now)
     return View(
         items=present.items,
         marks=store.outbox.marks(queued=queued),
@@ -102,7 +103,8 @@ def gate_view(
         people=present.people,
         weights=store.weights.get() or {},
         stale=stale_sources(store, sources, schedule.settings, now),
-        catching_up=bool(untried_sources(store, sources, schedule.settings, now)),
+        whole_since=backfilling,
+        catching_up=bool(backfilling or untried_sources(store, sources, schedule.settings, now)),
         events=[merged.event for merged in present.events if merged.event.start <= now],
         attention=attention,
         mode=mode,

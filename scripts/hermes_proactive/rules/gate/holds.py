@@ -62,7 +62,7 @@ def they_are_away(item: Item, view: View, schedule: Schedule, now: datetime) -> 
 
 def outage(item: Item, view: View, now: datetime) -> Decision | None:
     """Nothing is said while its source cannot be read, or the chat refuses messages."""
-    if view.stale.intersection(item.sources):
+    if view.may_be_outdated(item):
         return Decision(Reason.STALE_SOURCE)
     retry_at = view.mode.channel_retry_at
     if retry_at and now < retry_at <= now + LONGEST_RETRY:

@@ -31,7 +31,9 @@ class View:
     people: Mapping[str, Person] = field(default_factory=dict)  # by address
     weights: Mapping[str, float] = field(default_factory=dict)  # on the score, by kind
     stale: frozenset[str] = frozenset()  # source keys
-    catching_up: bool = False  # after downtime, some source has yet to answer or fail
+    # For a stale mailbox whose older mail is still being read: since when none is missing.
+    whole_since: Mapping[str, datetime] = field(default_factory=dict)
+    catching_up: bool = False  # some source has yet to answer or fail, or to finish a backfill
     events: Sequence[Event] = ()  # those under way
     attention: Attention = field(default_factory=Attention)
     mode: Mode = field(default_factory=Mode)
@@ -40,6 +42,14 @@ class View:
         if item.person is None:
             return None
         return self.people.get(item.person.email)
+
+    def may_be_outdated(self, item: Item) -> bool:
+        """Whether something that has not been read could have settled the item."""
+        for source in self.stale.intersection(item.sources):
+            since = self.whole_since.get(source)
+            if since is None or item.opened_at <= since:
+                return True
+        return False
 
     def marks_of(self, item: Item) -> Sequence[Mark]:
         return self.marks.get(item.id, ())

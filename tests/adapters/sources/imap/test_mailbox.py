@@ -20,6 +20,9 @@ DAY = timedelta(1)
 class TestContract(MailSourceContract):
     many, reads_drafts = 130, False
 
+    def add_at(self, driver, name, moment):
+        return driver.add(raw_mail(name, sent_at=moment), received=moment)
+
 
 @pytest.fixture
 def mirror(driver):
