@@ -108,7 +108,7 @@ def _source(name: str, health: Health | None, settings: Settings, now: datetime)
     if is_fresh(health, settings, now):
         return Part("source", PartState.HEALTHY, "fresh", name=name)
     if not health.complete and now - health.tried_at < CATCHING_UP_FOR:
-        fix = "Wait: it reads more every five minutes."
+        fix = "Wait: the sync job is reading the rest."
         return Part("source", PartState.DEGRADED, "catching_up", fix, name=name)
     return Part("source", PartState.STALE, "not_read_lately", RESTART, name=name)
 

@@ -31,7 +31,8 @@ def say_digest(planner: Planner) -> None:
     if _is_decided(planner) or planner.view.catching_up:
         return
 
-    candidates = _fit_for_digest(planner.ready)
+    fitting = _fit_for_digest(planner.ready)
+    candidates = [ready for ready in fitting if not _went_ahead(ready, planner)]
     if planner.rest:
         planner.hold(candidates, planner.rest)
         planner.wake_times.append(planner.rest.until or planner.now)
@@ -76,6 +77,15 @@ def _fit_for_digest(candidates: Sequence[Ready]) -> list[Ready]:
         for ready in candidates
         if ready.mention_in(Lane.DIGEST) or ready.mention_in(Lane.NUDGE)
     ]
+
+
+def _went_ahead(ready: Ready, planner: Planner) -> bool:
+    """Whether a nudge has said the item while today's digest was waiting for a source."""
+    if ready.mention_in(Lane.NUDGE):
+        return False
+    opens = planner.schedule.digest_time(planner.today)
+    marks = planner.view.marks_of(ready.item)
+    return any(opens <= mark.at <= planner.now and not mark.unknown for mark in marks)
 
 
 def _within_limits(candidates: Sequence[Ready]) -> list[Ready]:
