@@ -6,7 +6,6 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache
 
 from hermes_proactive.adapters.sources.feed import POLL_SECONDS, batches
 from hermes_proactive.adapters.store import Store
