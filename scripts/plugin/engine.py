@@ -30,6 +30,8 @@ REPLY_WINDOW_SECONDS = 30 * 60  # for how long a reply may leave out the item's 
 _START = """
 import sys
 sys.path.insert(0, sys.argv[1])
+from hermes_proactive.adapters import short_process
+short_process.prepare()
 from hermes_proactive.chat.__main__ import main
 main()
 """

@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from hermes_proactive.adapters.providers import PROVIDERS, grants_of, has_write_access, sources_of
-from hermes_proactive.cli.connect import connect
+from hermes_proactive.cli.connections import connect
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.model.settings.sources import SourceSettings

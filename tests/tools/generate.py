@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.settings.keys import entries, sections_in
+from hermes_proactive.model.settings.keys import entries, meanings, sections_in
 from hermes_proactive.model.settings.parsing import parse_settings, render_settings
 
 ROOT = Path(__file__).parents[2]
@@ -32,21 +32,22 @@ def settings_page():
     """The page's hand-written head, then a table of all settings and one for each source."""
     head = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
     lines = [head + MARK, "", "## All settings", *TABLE_HEAD]
-    for key, default, field in entries(parse_settings(REQUIRED)):
-        lines.append(row(key, default, field))
+    for key, default, meaning in entries(parse_settings(REQUIRED)):
+        lines.append(row(key, default, meaning, required=key in REQUIRED))
 
     lines += ["", "## Entries of `sources`"]
     for source in sections_in(Settings.model_fields["sources"].annotation):
         types = get_args(source.model_fields["type"].annotation)
         lines += ["", "### " + ", ".join(f"`{name}`" for name in types), *TABLE_HEAD]
         for name, field in source.model_fields.items():
-            lines.append(row(name, field.default, field))
+            meaning = meanings(source)[name]
+            lines.append(row(name, field.default, meaning, required=field.is_required()))
     return "\n".join(lines) + "\n"
 
 
-def row(key, default, field):
-    meaning = " ".join(field.description.split())
-    if field.is_required():
+def row(key, default, meaning, *, required):
+    meaning = " ".join(meaning.split())
+    if required:
         return f"| `{key}` | required | {meaning} |"
     return f"| `{key}` | `{json.dumps(default)}` | {meaning} |"
 

@@ -1,4 +1,4 @@
-"""The group that every command joins, and what several of them share."""
+"""What several commands share."""
 
 import json
 import sys
@@ -7,44 +7,16 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import click
-from click import ClickException, echo, option
+from click import echo, option
 
-from hermes_proactive import __version__
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.model.errors import Problem
+from hermes_proactive.cli.group import cli as cli
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.settings import Settings
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.wiring import open_runtime
 
 BYTE_ORDER_MARK = "\ufeff"  # some Windows shells put one before what is piped
-
-
-class _Commands(click.Group):
-    """Turns what the owner can mend into one line on standard error, with no traceback."""
-
-    def invoke(self, ctx: click.Context) -> object:
-        try:
-            return super().invoke(ctx)
-        except Problem as problem:
-            raise ClickException(str(problem)) from problem
-        except BrokenPipeError:
-            raise  # click ends quietly when a reader such as `head` has had enough
-        except OSError as error:
-            raise ClickException(_describe(error)) from error
-
-
-def _describe(error: OSError) -> str:
-    reason = error.strerror or str(error)
-    if error.filename:
-        return f"{reason}: {error.filename}"
-    return reason
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="hermes-proactive")
-def cli() -> None:
-    """Notices what you are about to drop, and tells you once. Start with `demo`."""
 
 
 json_option = option("--json", "as_json", is_flag=True, help="Print JSON Lines and nothing else.")

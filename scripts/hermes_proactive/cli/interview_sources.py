@@ -10,7 +10,7 @@ import click
 from hermes_proactive.adapters.config_file import update_settings
 from hermes_proactive.adapters.sources.imap.presets import is_microsoft_domain, preset_for_domain
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.cli.connect import connect
+from hermes_proactive.cli.connections import connect
 from hermes_proactive.install.setup import Answers, settings_with
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home

@@ -31,8 +31,8 @@ def config(key: str, value: str | None) -> None:
     settings = read_settings(path)
     key = key.strip().lower()
     if not key:
-        for name, current, field in entries(settings):
-            echo(f"{_as_line(name, current)}\n    {field.description}")
+        for name, current, meaning in entries(settings):
+            echo(f"{_as_line(name, current)}\n    {meaning}")
         return
 
     current = _value_of(settings, key)

@@ -4,17 +4,21 @@ A stage that leaves work for the next one runs it at once, and cron is the safet
 is imported only when it runs, so that a job does not pay for the libraries of the others.
 """
 
+from __future__ import annotations
+
 import importlib
 import sys
+from typing import TYPE_CHECKING
 
 from hermes_proactive.adapters.deadlines import ending_after
 from hermes_proactive.adapters.log_file import start_log
 from hermes_proactive.adapters.quick.marks import JOB_ENDED
-from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.jobs.resting import resting_afterwards
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.log import log, whereabouts
+
+if TYPE_CHECKING:  # `__main__` prepares the process before anything heavy is loaded
+    from hermes_proactive.app.runtime import Runtime
 
 # Each job, and the stages that it may leave work for.
 FOLLOWED_BY = {
@@ -51,6 +55,7 @@ def main(job: str) -> int:
 
     Cron keeps what is printed, so this prints only an impersonal code, and only on failure.
     """
+    from hermes_proactive.jobs.resting import resting_afterwards
     from hermes_proactive.wiring import open_runtime
 
     seconds = DREAM_SECONDS if job == "dream" else JOB_SECONDS

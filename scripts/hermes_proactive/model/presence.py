@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import date, datetime, timedelta
 from enum import StrEnum, auto
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from hermes_proactive.model.values import frozen
 
@@ -27,6 +27,8 @@ AT_DESK = (DeskState.ACTIVE, DeskState.BUSY)
 
 class Snapshot(BaseModel):
     """One look at the desktop. As JSON, it is a line of `snapshot --print`."""
+
+    model_config = ConfigDict(defer_build=True)  # every process imports it, and few need it
 
     at: AwareDatetime
     idle_seconds: float | None = Field(ge=0, le=1e9)  # None when the probe failed

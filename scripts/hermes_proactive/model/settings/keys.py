@@ -1,11 +1,14 @@
 """The dotted keys of the settings, such as `quiet_hours.start`."""
 
+import ast
+import inspect
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import cache
+from itertools import pairwise
 from typing import Any, get_args
 
 from pydantic import BaseModel
-from pydantic.fields import FieldInfo
 
 NEAR_SPELLING = 0.7  # difflib's ratio
 
@@ -27,14 +30,29 @@ def all_keys(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
             yield from all_keys(section, f"{key}.")
 
 
-def entries(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, FieldInfo]]:
-    """Each setting's key, its value as JSON has it, and its field."""
+def entries(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, str]]:
+    """Each setting's key, its value as JSON has it, and its meaning."""
     for name, value in section.model_dump(mode="json").items():
         inner = getattr(section, name)
         if isinstance(inner, BaseModel):
             yield from entries(inner, f"{prefix}{name}.")
         else:
-            yield prefix + name, value, type(section).model_fields[name]
+            yield prefix + name, value, meanings(type(section))[name]
+
+
+@cache
+def meanings(section: type[BaseModel]) -> dict[str, str]:
+    """The docstring under each field. pydantic can read them too, but would at every start."""
+    found = {}
+    for parent in section.__bases__:
+        if issubclass(parent, BaseModel) and parent is not BaseModel:
+            found.update(meanings(parent))
+    [definition] = ast.parse(inspect.getsource(section)).body
+    for pair in pairwise(ast.iter_child_nodes(definition)):
+        match pair:
+            case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                found[name] = inspect.cleandoc(text)
+    return found
 
 
 def nearest_key(model: type[BaseModel], typed: str) -> str:

@@ -45,7 +45,7 @@ class Section(BaseModel):
         extra="forbid",
         frozen=True,
         str_strip_whitespace=True,
-        use_attribute_docstrings=True,
+        defer_build=True,  # only the whole is validated, so no part needs a validator of its own
     )
 
 
