@@ -5,7 +5,7 @@ import os
 import zlib
 from collections.abc import Iterator
 
-from hermes_proactive.adapters.sources.files.stamps import MISSING, is_settled, stamp
+from hermes_proactive.adapters.stamps import MISSING, is_settled, stamp
 
 FILE_SOURCES = ("mail", "calendar")
 

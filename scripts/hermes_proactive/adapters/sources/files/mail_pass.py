@@ -17,9 +17,9 @@ from hermes_proactive.adapters.sources.files.message_files import (
     file_place,
 )
 from hermes_proactive.adapters.sources.files.progress import Progress, place_of
-from hermes_proactive.adapters.sources.files.stamps import look_alike, stamp
 from hermes_proactive.adapters.sources.files.tree import ROOT, Tree, look_under
 from hermes_proactive.adapters.sources.mail.folders import Role
+from hermes_proactive.adapters.stamps import look_alike, stamp
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.sources import Batch, Pull, opaque
 

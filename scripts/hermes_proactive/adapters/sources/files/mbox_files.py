@@ -11,11 +11,11 @@ from typing import BinaryIO
 from hermes_proactive.adapters.sources import limits
 from hermes_proactive.adapters.sources.files.errors import cannot_read, shown
 from hermes_proactive.adapters.sources.files.progress import BoxState, Progress
-from hermes_proactive.adapters.sources.files.stamps import UNSETTLED, is_settled, look_alike
 from hermes_proactive.adapters.sources.files.tree import Tree
 from hermes_proactive.adapters.sources.mail import mbox
 from hermes_proactive.adapters.sources.mail.folders import Role
 from hermes_proactive.adapters.sources.mail.mime import check_size
+from hermes_proactive.adapters.stamps import UNSETTLED, is_settled, look_alike
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.sources import Batch, opaque
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from hermes_proactive.adapters.sources.files.errors import as_problem, shown
 from hermes_proactive.adapters.sources.files.progress import Progress, place_of
-from hermes_proactive.adapters.sources.files.stamps import stamp
 from hermes_proactive.adapters.sources.files.tree import MailFile
 from hermes_proactive.adapters.sources.mail.folders import Role
 from hermes_proactive.adapters.sources.mail.mbox import marked_role
 from hermes_proactive.adapters.sources.mail.mime import check_size
+from hermes_proactive.adapters.stamps import stamp
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.sources import Batch, opaque
 

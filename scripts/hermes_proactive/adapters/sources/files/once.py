@@ -12,8 +12,8 @@ from hermes_proactive.adapters.sources.files.calendar_file import (
     unreadable_file,
 )
 from hermes_proactive.adapters.sources.files.errors import shown
-from hermes_proactive.adapters.sources.files.stamps import MISSING, stamp
 from hermes_proactive.adapters.sources.files.tree import ROOT, Tree, look_under
+from hermes_proactive.adapters.stamps import MISSING, stamp
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Pull

@@ -17,8 +17,8 @@ from hermes_proactive.adapters.sources.files.calendar_file import (
     unreadable_file,
 )
 from hermes_proactive.adapters.sources.files.errors import cannot_read, shown
-from hermes_proactive.adapters.sources.files.stamps import is_settled, stamp, unchanged
 from hermes_proactive.adapters.sources.files.tree import ROOT, look_under
+from hermes_proactive.adapters.stamps import is_settled, stamp, unchanged
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Pull, Source, opaque

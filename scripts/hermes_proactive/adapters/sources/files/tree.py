@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from hermes_proactive.adapters.sources.archives import BYTES_NEEDED, check_is_unpacked
 from hermes_proactive.adapters.sources.files.errors import as_problem, check_is_regular
-from hermes_proactive.adapters.sources.files.stamps import stamp
 from hermes_proactive.adapters.sources.mail.folders import Role, folder_role, strongest
+from hermes_proactive.adapters.stamps import stamp
 from hermes_proactive.model.errors import Problem
 
 ROOT = ""  # the name of the path itself
