@@ -282,7 +282,7 @@ def test_a_folder_that_cannot_be_written_is_told_once(home, tmp_path, monkeypatc
 
 def test_a_job_that_hangs_is_ended_and_told_when_that_lasts(home, monkeypatch, capfd):
     monkeypatch.setattr(launcher, "keep_to_standard_library", lambda: None)
-    monkeypatch.setattr(launcher, "JOB_TIMEOUT", 0.2)
+    monkeypatch.setitem(launcher.LONGER_TIMEOUTS, "sync", 0.2)
     (home.root / "fault-sync").write_text("import time; time.sleep(60)")
     assert launcher.tick("sync", str(home.root)) == 1
     assert ("timed_out" in capfd.readouterr().err, lines(home, "sent")) == (True, [])

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from hermes_proactive.adapters.sources.google import gmail
 from hermes_proactive.app.stages import source_pass, sync
-from hermes_proactive.jobs import run_job
+from hermes_proactive.jobs import follow_up
 from hermes_proactive.jobs.backfill import keep_reading
 
 
@@ -25,7 +25,7 @@ class VirtualTime:
 
         def after_slice(runtime):
             self.sleep(seconds_a_round)
-            run_job(runtime, "gate")
+            follow_up(runtime, "sync")
 
         began = self.profile.now
         self.profile.run("sync")

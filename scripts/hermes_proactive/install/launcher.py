@@ -40,7 +40,7 @@ LONGEST_DREAM_SLEEP = 86_400
 PASSING_SECONDS = 600  # for which a locked store, or a job that ran out of time, is no news
 # A job ends itself, with its children, a little sooner. These are for one that cannot.
 JOB_TIMEOUT = 330
-DREAM_TIMEOUT = 930
+LONGER_TIMEOUTS = {"dream": 930, "sync": 1230}  # a backfill takes round after round
 SKILL_SWAP_SECONDS = 2  # for how long a Hub update may take the skill's folder away
 UPDATE_RETRY_SECONDS = 3600
 UPDATE_TIMEOUT = 1200
@@ -141,7 +141,7 @@ def has_nothing_new(job: str, state: str, code: str) -> bool:
 
 def run_job(job: str, command: list[str], state: str, notice: Notice) -> int:
     """Run the job, and tell the owner once if it cannot run."""
-    timeout = DREAM_TIMEOUT if job == "dream" else JOB_TIMEOUT
+    timeout = LONGER_TIMEOUTS.get(job, JOB_TIMEOUT)
     status, _, errors = call(command, None, timeout)
     problem = ""
     if status == TIMED_OUT:

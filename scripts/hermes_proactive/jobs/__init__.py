@@ -8,6 +8,10 @@ from __future__ import annotations
 
 import importlib
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 from hermes_proactive.adapters.deadlines import ending_after
@@ -43,6 +47,11 @@ def run_job(runtime: Runtime, job: str) -> None:
     """Run one job, and then the stages that it has made due."""
     runtime.remember_settings()
     _run_stage(runtime, job)
+    follow_up(runtime, job)
+
+
+def follow_up(runtime: Runtime, job: str) -> None:
+    """Do the work that a job's own stage has left."""
     if job == "sync":
         _follow_up_sync(runtime)
     for stage in FOLLOWED_BY[job]:
@@ -56,16 +65,16 @@ def main(job: str) -> int:
     Cron keeps what is printed, so this prints only an impersonal code, and only on failure.
     """
     from hermes_proactive.jobs.resting import resting_afterwards
-    from hermes_proactive.wiring import open_runtime
 
-    seconds = DREAM_SECONDS if job == "dream" else JOB_SECONDS
     try:
-        with ending_after(seconds), open_runtime(Home.current()) as runtime:
+        with _round(job) as runtime:
+            began = runtime.clock()
             start_log(runtime.home)
             with resting_afterwards(runtime, job):
                 _run_past_damage(runtime, job)
-        for mark in (f"ran-{job}", JOB_ENDED):
-            (runtime.home.run / mark).touch(mode=0o600)
+            reads_on = job == "sync" and _has_more(runtime)
+        if reads_on:
+            _read_on(began)
     except Problem as problem:
         log.error("%s: %s", job, problem.code)
         print(problem.code, file=sys.stderr)
@@ -75,6 +84,34 @@ def main(job: str) -> int:
         print(f"crashed: {whereabouts(error)}", file=sys.stderr)
         return CRASHED
     return 0
+
+
+@contextmanager
+def _round(job: str) -> Iterator[Runtime]:
+    """The profile, for as long as the job may take. Afterwards it is noted that the job has run."""
+    from hermes_proactive.wiring import open_runtime
+
+    seconds = DREAM_SECONDS if job == "dream" else JOB_SECONDS
+    with ending_after(seconds), open_runtime(Home.current()) as runtime:
+        yield runtime
+    for mark in (f"ran-{job}", JOB_ENDED):
+        (runtime.home.run / mark).touch(mode=0o600)
+
+
+def _has_more(runtime: Runtime) -> bool:
+    from hermes_proactive.app.stages import sync
+
+    return sync.has_more(runtime)
+
+
+def _read_on(began: datetime) -> None:
+    """Go on with a backfill. A problem is left to the next run, if there is still a profile."""
+    from hermes_proactive.jobs.backfill import keep_reading
+
+    try:
+        keep_reading(began, partial(_round, "sync"), partial(follow_up, job="sync"))
+    except Problem as problem:
+        log.warning("sync: %s", problem.code)
 
 
 def _run_past_damage(runtime: Runtime, job: str) -> None:

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from hermes_proactive import jobs, wiring
 from hermes_proactive.app.stages import sync
 from hermes_proactive.app.world.sources import whole_since
 from tests.support.mail import ME, NOW, raw_mail
@@ -68,10 +69,12 @@ def test_an_older_loop_waits_for_the_mail_that_was_missed(google, dana, profile,
     assert profile.sent == []
 
 
-def test_one_run_reads_on_to_the_end_within_the_quota(google, dana, profile, time):
+def test_one_run_reads_on_to_the_end_within_the_quota(google, dana, profile, time, monkeypatch):
     for n in range(40):
         dana.add(raw_mail(f"o{n}", "Noted.", subject=f"Old {n}", sent_at=NOW - (50 + n) * HOUR))
-    time.run_sync_job()
+    monkeypatch.setattr(wiring, "open_runtime", lambda _: profile.runtime())
+    monkeypatch.setattr(jobs, "start_log", lambda _: None)
+    assert jobs.main("sync") == 0
     with profile.runtime() as runtime:
         assert runtime.store.health.get(mailbox(runtime).key).complete
     assert {call.status for call in google.log} == {200}

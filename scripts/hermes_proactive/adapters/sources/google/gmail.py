@@ -178,9 +178,8 @@ class Mailbox:
         gone = known.difference(refs.values())
         kept_since = self._oldest_kept(settings)
         if gone and kept_since < since:  # a cursor that was reset does not reach all that was read
-            gone.difference_update(
-                map(opaque, self._list(f"after:{kept_since} before:{since + 1}"))
-            )
+            older = self._list(f"after:{kept_since} before:{since + 1}")
+            gone.difference_update(map(opaque, older))
 
         aliases = self._aliases()
         send_as = [alias.lower() for alias in aliases]
