@@ -27,6 +27,20 @@ class Workdays:
         """The day `count` working days later, or earlier if `count` is negative."""
         return _count_off(self, day, count)
 
+    def between(self, first: date, last: date) -> int:
+        """How many working days come after `first`, up to and including `last`."""
+        count = 0
+        day = first
+        if not self.holidays:  # every whole week is alike, and old mail spans many
+            weeks = max(0, (last - first) // _WEEK)
+            count += weeks * len(self.weekdays)
+            day += weeks * _WEEK
+        while day < last:
+            day += _DAY
+            if day in self:
+                count += 1
+        return count
+
     def start_of_next_week(self, today: date) -> date:
         """The first working day of the week after today's."""
         return self.after(self._start_of_week(today) + _WEEK - _DAY, 1)

@@ -74,13 +74,7 @@ class Schedule:
 
     def working_days_between(self, first: date, last: date) -> int:
         """How many working days come after `first`, up to and including `last`."""
-        count = 0
-        day = first
-        while day < last:
-            day += DAY
-            if self.is_working_day(day):
-                count += 1
-        return count
+        return self._workdays.between(first, last)
 
     def quiet_period(self, moment: datetime) -> Period | None:
         """The quiet hours that hold `moment`, else the next ones. None when they are turned off."""

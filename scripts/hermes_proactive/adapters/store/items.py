@@ -10,6 +10,11 @@ from hermes_proactive.model.kinds import Kind
 
 NUMBER_RESERVED = timedelta(days=30)  # after its item closes
 _NUMBER_LIMIT = 2**31  # the owner can type a number that SQLite cannot hold
+# The items that have been said, closed or changed.
+_EVENTFUL = """
+SELECT item FROM marks
+UNION SELECT id FROM items WHERE closed_at IS NOT NULL
+UNION SELECT item FROM revisions GROUP BY item HAVING count(*) > 1 OR max(actor != ?)"""
 
 
 class Items:
@@ -63,6 +68,11 @@ class Items:
 
     def revisions_after(self, since: datetime) -> list[Revision]:
         return self._revisions.select("at > ? ORDER BY id", since)
+
+    def eventful_revisions_after(self, since: datetime) -> list[Revision]:
+        """Without those of the items that a source has opened, and nothing more."""
+        where = f"at > ? AND item IN ({_EVENTFUL}) ORDER BY id"
+        return self._revisions.select(where, since, Actor.SOURCE)
 
     def last_revision_by_hand(self) -> int:
         """The id of the last change that the owner or the agent made, or 0."""

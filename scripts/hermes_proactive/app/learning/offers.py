@@ -22,7 +22,7 @@ from hermes_proactive.rules.learning.claims import FAINT, as_item, facts, streng
 from hermes_proactive.rules.learning.evidence import Evidence, evidence_in
 from hermes_proactive.rules.learning.meetings import meetings_to_ask
 from hermes_proactive.rules.schedule import DAY, minutes
-from hermes_proactive.rules.situations.calendar import calendar_items
+from hermes_proactive.rules.situations.calendar import occasion_items
 from hermes_proactive.rules.situations.events import attends
 
 OFFERED_FOR = 14 * DAY
@@ -58,8 +58,7 @@ def _read_calendar(study: Study) -> tuple[list[Item], list[Event]]:
     """The calendar's occasions, and the events ahead that the owner attends."""
     since = study.now - CALENDAR_LOOK_BACK
     calendar = events_after(study.store, since)
-    items = calendar_items(calendar, (), study.schedule, since)
-    occasions = [item for item in items if item.kind == Kind.OCCASION]
+    occasions = occasion_items(calendar, study.schedule, since)
     events = []
     for merged in calendar:
         if attends(merged.event) and merged.event.start > study.now:

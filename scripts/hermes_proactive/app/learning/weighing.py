@@ -42,7 +42,7 @@ def weigh(study: Study, claims: Sequence[Claim]) -> list[Claim]:
 def _recent_verdicts(store: Store, now: datetime) -> list[Verdict]:
     """A verdict on each episode of an item as it last stood, so what was undone does not count."""
     episodes = {}
-    for revision in store.items.revisions_after(now - FEEDBACK_COUNTS_FOR):
+    for revision in store.items.eventful_revisions_after(now - FEEDBACK_COUNTS_FOR):
         episodes[revision.item.id, revision.item.episode] = revision.item
 
     first_said = store.outbox.first_sent()

@@ -13,7 +13,7 @@ from hermes_proactive.rules.gate.standing import digest_only, is_muted
 from hermes_proactive.rules.schedule import Schedule
 from hermes_proactive.rules.situations.calendar import calendar_items
 from hermes_proactive.rules.situations.events import MergedEvent, merge_copies
-from hermes_proactive.rules.situations.lifecycle import has_expired
+from hermes_proactive.rules.situations.lifecycle import has_expired, is_unchanged
 
 
 def events_after(store: Store, moment: datetime) -> list[MergedEvent]:
@@ -42,7 +42,11 @@ def refresh_calendar_items(
         if is_gone and not has_expired(item, schedule, now):
             settle(store, item, Step.RESOLVED, now)
             changed = True
+    open_by_key = {item.key: item for item in items}
     for item in found:
+        stored = open_by_key.get(item.key)
+        if stored and is_unchanged(stored, item):
+            continue
         if record_found(store, item, now):
             changed = True
     return changed

@@ -84,10 +84,13 @@ class Circular:
         self._pieces = [" ".join(piece.split()) for piece in _BREAK.split(self._raw)]
         self._text = "\n".join(map(plain, self._pieces))
         self._subject = plain(subject)
+        self._has: dict[str, bool] = {}
         self.setting = setting
 
     def has(self, name: str) -> bool:
-        return cue(name).search(self._text) is not None
+        if name not in self._has:
+            self._has[name] = cue(name).search(self._text) is not None
+        return self._has[name]
 
     @cached_property
     def _sentences(self) -> list[_Sentence]:

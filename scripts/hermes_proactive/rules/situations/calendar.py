@@ -1,6 +1,6 @@
 """The items that a calendar holds: clashes, invitations, occasions and meetings to prepare for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
@@ -38,6 +38,16 @@ def calendar_items(
         _occasions(events, schedule, now),
         _meeting_preps(events, loops, schedule, now),
     )
+    return _first_of_each(candidates, now)
+
+
+def occasion_items(events: Sequence[MergedEvent], schedule: Schedule, now: datetime) -> list[Item]:
+    """Only the birthdays and anniversaries among `calendar_items`."""
+    return _first_of_each(_occasions(events, schedule, now), now)
+
+
+def _first_of_each(candidates: Iterable[Item], now: datetime) -> list[Item]:
+    """For each key, the first item that is not over."""
     found: dict[str, Item] = {}
     for item in candidates:
         if item.expires_at and item.expires_at > now:

@@ -1,13 +1,18 @@
 """How finding an item again changes the stored one, and when an item runs out."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import date, datetime
+from operator import attrgetter
 
 from hermes_proactive.model.due import OwnDue
 from hermes_proactive.model.items import Actor, Item, ItemState
 from hermes_proactive.model.kinds import Expiry
 from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.schedule import DAY, Schedule
+
+# An open item keeps these fields when it is found again. The others are what its source shows.
+_ITS_OWN = ("id", "number", "episode", "opened_at", "found_at", "state", "snooze")
+_what_is_shown = attrgetter(*(one.name for one in fields(Item) if one.name not in _ITS_OWN))
 
 
 def has_expired(item: Item, schedule: Schedule, now: datetime) -> bool:
@@ -46,6 +51,11 @@ def _silent_since(loop: Item, schedule: Schedule) -> date:
         return schedule.day(last_news)
     raised_on = schedule.day(loop.raised_at or loop.opened_at)
     return max(schedule.due_day(loop.due), raised_on)
+
+
+def is_unchanged(stored: Item, found: Item) -> bool:
+    """Whether an open item of the calendar is as it was, so that a merge would change nothing."""
+    return _what_is_shown(stored) == _what_is_shown(found)
 
 
 def merge(stored: Item | None, found: Item, now: datetime) -> Item | None:
