@@ -25,11 +25,17 @@ def take_up_confirmations(runtime: Runtime) -> None:
         if not (_sources_behind(store, files) or _desk_behind(store, desk)):
             return
         with store.transaction():
-            for health in _sources_behind(store, files):
-                store.health.put(health.key, health)
+            confirm_sources(store, files)
             seen = _desk_behind(store, desk)
             if seen:
                 _record_desk(runtime, seen)
+
+
+def confirm_sources(store: Store, period: Period | None) -> None:
+    """Note that no source has changed during a period."""
+    with store.transaction():
+        for health in _sources_behind(store, period):
+            store.health.put(health.key, health)
 
 
 def _record_desk(runtime: Runtime, seen: Seen) -> None:

@@ -36,6 +36,7 @@ class Runtime:
     # Takes an outbox id, and returns when the executor has ended.
     start_executor: Callable[["Runtime", int], None]
     grants_of: Callable[[Settings], Grants] = lambda _: {}
+    is_throwaway: bool = False  # then it is not backed up
     settings: Settings = field(init=False)
     settings_problem: Problem | None = field(init=False)  # why `settings` are the last good ones
     settings_stamp: int = field(init=False)

@@ -72,7 +72,7 @@ def _options(runtime: Runtime, job: str) -> marks.Options:
     )
 
 
-def _terms_for_sync(runtime: Runtime, began: datetime) -> Terms | None:
+def terms_for_sync(runtime: Runtime, began: datetime) -> Terms | None:
     """Sync rests once every source is read, until midnight moves the calendars' horizon."""
     from hermes_proactive.app.actions.follow_up import WORTH_TELLING
 
@@ -136,4 +136,4 @@ def _next_midnight(runtime: Runtime, now: datetime) -> datetime:
     return schedule.at(schedule.day(now) + DAY)
 
 
-_TERMS = {"sync": _terms_for_sync, "snapshot": _terms_for_snapshot}
+_TERMS = {"sync": terms_for_sync, "snapshot": _terms_for_snapshot}

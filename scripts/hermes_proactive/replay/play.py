@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from hermes_proactive.jobs import run_job
 from hermes_proactive.replay.chat import Chat
 from hermes_proactive.replay.desk import Desk
+from hermes_proactive.replay.resting import RestingSync
 from hermes_proactive.replay.scenario import Scenario, Step
 from hermes_proactive.replay.stage import Stage
 from hermes_proactive.replay.writer import attach_writer
@@ -30,6 +30,7 @@ class Player:
         self.desk = Desk(stage)
         self._steps = deque(sorted(scenario.steps, key=lambda step: scenario.utc(step.at)))
         self._unread: deque[Step] = deque()  # what the owner wrote while the machine slept
+        self._sync = RestingSync(stage)
         self._has_synced = False
         attach_writer(stage)
 
@@ -41,6 +42,7 @@ class Player:
             self.minute()
             stage.now += MINUTE
         stage.now = end
+        self._sync.take_up_confirmations()
 
     def minute(self) -> None:
         """Do all that is due at the stage's present time."""
@@ -53,6 +55,7 @@ class Player:
     def apply(self, step: Step) -> None:
         """Let one step happen now."""
         stage = self.stage
+        self._sync.end_rest()
         if step.mail:
             stage.add_mail(step.mail, stage.scenario.utc(step.at))
         if step.event:
@@ -80,17 +83,15 @@ class Player:
             stage.writer = step.writer
 
     def _run_jobs(self) -> None:
-        runtime = self.stage.runtime
         now = self.stage.now
         self.desk.snapshot()
         if now.minute % SYNC_EVERY_MINUTES == 0 or not self._has_synced:
-            run_job(runtime, "sync")
+            self._sync.run()
             self._has_synced = True
         if now.minute == _DREAM_MINUTE:
-            run_job(runtime, "dream")
-        for job in ("gate", "deliver"):
-            if runtime.turns.is_due(job, now):
-                run_job(runtime, job)
+            self._sync.run_if_due("dream")
+        self._sync.run_if_due("gate")
+        self._sync.run_if_due("deliver")
 
 
 @contextmanager

@@ -69,6 +69,7 @@ class Stage:
             open_sources=lambda _: sources,
             open_channel=lambda _: self,
             start_executor=lambda _runtime, _outbox_id: None,
+            is_throwaway=True,
         )
 
     def _sources(self) -> list[Source]:

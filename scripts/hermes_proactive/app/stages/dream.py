@@ -24,8 +24,10 @@ def run(runtime: Runtime) -> None:
             began = runtime.clock()
             _tidy(runtime.home, runtime.store, runtime.settings, began)
             run_due(runtime)
-            back_up(runtime)
-            _sleep(runtime, began)
+            if not runtime.is_throwaway:
+                back_up(runtime)
+            if runtime.is_throwaway or todays_backup(runtime).exists():
+                _sleep(runtime, began)
 
 
 def _sleep(runtime: Runtime, began: datetime) -> None:
@@ -33,8 +35,6 @@ def _sleep(runtime: Runtime, began: datetime) -> None:
 
     Sync learns from new mail by itself, and any other change ends the sleep.
     """
-    if not todays_backup(runtime).exists():
-        return
     schedule = runtime.schedule
     midnight = schedule.at(schedule.day(began) + DAY)
     next_tidying = _last_tidied(runtime.store, began) + DAY
