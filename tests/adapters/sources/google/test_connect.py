@@ -9,8 +9,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from hermes_proactive.adapters.profile import secrets_of
+from hermes_proactive.adapters.sources.google import oauth
 from hermes_proactive.adapters.sources.google.login import load_login, read_secret, write_secret
 from hermes_proactive.cli import connect_google as connect
+from hermes_proactive.model.errors import Problem
 from tests.support.google import CLIENT_ID, CLIENT_SECRET, PREFIX, READ, WRITE
 from tests.support.mail import ME, raw_mail
 from tests.support.profile import run_cli
@@ -286,3 +288,10 @@ def test_the_emulator_variable_takes_only_loopback_and_moves_no_login(
     )
     assert "Unset it" in run_cli("connect", "google", "--client", client_file).output
     assert set(codes(profile).values()) == {""}
+
+
+def test_a_consent_that_the_administrator_forbids_says_so(google, secrets):
+    link = oauth.consent_link(google.login(), secrets)
+    address = google.consent(link).partition("&code=")[0] + "&error=admin_policy_enforced"
+    with pytest.raises(Problem, match="administrator"):
+        oauth.finish(address, secrets)

@@ -63,7 +63,7 @@ def pull_calendar(
     events.update(comparison.live(listed))
     listing = Listing(events, tuple(comparison.unreadable.values()))
     batch = changes(pull.cursor, {"": listing}, span.start, version)
-    if not pull.cursor:  # sync drops the cursor when the owner's zone or addresses change
+    if not pull.cursor:  # the repair of a damaged store drops it
         batch = replace(batch, gone=comparison.missing(pull.known(), events))
     yield replace(batch, cursor={**batch.cursor, "token": listed[-1].get("nextSyncToken")})
 
