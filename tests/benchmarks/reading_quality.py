@@ -41,8 +41,10 @@ SHARES = (
 
 
 def open_loops(thread):
+    """The likeliest open loop of each kind, since the labels have at most one to a kind."""
     letters = [read(parse_mail(raw), samples.OWNER) for raw in samples.as_bytes(thread)]
-    return [loop for loop in fold(letters, samples.OWNER) if loop.open]
+    loops = sorted(fold(letters, samples.OWNER), key=lambda loop: loop.confidence)
+    return {loop.kind: loop for loop in loops if loop.open}.values()
 
 
 def due_day(loop):

@@ -133,3 +133,28 @@ def test_a_forward_that_is_handed_over_has_the_forwarded_deadline(note, expected
 def test_a_question_about_a_moment_ends_with_it(body, day):
     (loop,) = fold(exchange((TOM, body)))
     assert (loop.ends and loop.ends.day.day) == day
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("I'll send the invoice to them tomorrow.", []),
+        ("I'll send the invoice to you tomorrow.", [("waiting", 2)]),
+        ("You should get the invoice tomorrow.", [("waiting", 2)]),
+        ("You should get a lawyer involved.", []),
+    ],
+)
+def test_the_owner_waits_only_for_what_is_promised_to_them(body, expected):
+    assert after((TOM, body)) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Let me know if the total doesn't look right.", []),
+        ("Questions, let me know.", []),
+        ("Question - can you send the deck?", [("reply_owed", 0)]),
+    ],
+)
+def test_an_offer_to_hear_of_problems_asks_for_nothing(body, expected):
+    assert after((TOM, body)) == expected

@@ -46,7 +46,8 @@ def unprompted_promises(turn: Turn, claims: Sequence[Obligation]) -> list[Act]:
 
 
 def _is_meant_for_owner(turn: Turn, act: Act) -> bool:
-    if turn.has(ActKind.THANKS) and not has_cue(act, "you"):
+    may_be_for_others = turn.has(ActKind.THANKS) or has_cue(act, "to_others")
+    if may_be_for_others and not has_cue(act, "you"):
         return False
     return turn.is_promised_to_owner(act)
 
