@@ -1,11 +1,9 @@
-"""The time of one reply, from starting its process to its answer, and of the gateway's parsing."""
+"""The processor time of one reply's process, and the time of the gateway's parsing."""
 
 import json
-import resource
-import statistics
+import runpy
 import subprocess
 import sys
-import time
 import timeit
 from functools import partial
 
@@ -15,39 +13,28 @@ from hermes_proactive.model.home import Home
 from hermes_proactive.model.settings.parsing import parse_settings
 from hermes_proactive.rules.replies.grammar import parse
 from hermes_proactive.wiring import open_runtime
+from tests.support.idle import cost
+from tests.support.needs import ROOT
 
-START_ENGINE = "from hermes_proactive.chat.__main__ import main; main()"
+START_ENGINE = runpy.run_path(str(ROOT / "scripts" / "plugin" / "engine.py"))["_START"]
 REMINDER = "call the bank"
 # Each answer names the reminder that the first one adds.
 REPLIES = (f"/nudge add {REMINDER} in 2 hours", "snooze 1 friday 11:00", "/nudge", "done 1")
 AWKWARD_TEXTS = ("done" + " " * 4000, "done 1\n" * 580)
 
 
-def children_seconds():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def answer_to(text):
     request = {"reply": {"text": text, "platform": "telegram", "user_id": "1", "chat_id": "1"}}
-    command = [sys.executable, "-c", START_ENGINE]
+    command = [sys.executable, "-I", "-c", START_ENGINE, ROOT / "scripts"]
     return subprocess.check_output(command, input=json.dumps(request), text=True)
 
 
 def measure_reply(benchmark, text):
     answers = []
-    processor = []
-    elapsed = []
-    for _ in range(benchmark.size(full=5, tiny=1)):
-        spent = children_seconds()
-        began = time.monotonic()
-        answers.append(answer_to(text))
-        elapsed.append(time.monotonic() - began)
-        processor.append(children_seconds() - spent)
+    spent = cost(lambda: answers.append(answer_to(text)), benchmark.size(full=5, tiny=1))
     benchmark.require(f"{text!r} is answered", all("parts" in answer for answer in answers))
     benchmark.require(f"the answer to {text!r} names the reminder", REMINDER in answers[0])
-    what = f"{text!r} ({statistics.median(processor):.2f} s of processor)"
-    benchmark.target(what, statistics.median(elapsed), at_most=1, unit="s")
+    benchmark.target(f"{text!r} ({spent.seconds:.2f} s)", spent.starts, at_most=20, unit="starts")
 
 
 def measure(benchmark):

@@ -3,15 +3,23 @@
 import json
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import time
+from typing import NamedTuple
 
 from hermes_proactive.model.home import Home
 from tests.support.mail import ME
 
 SETUP = f"setup --yes --me {ME} --timezone UTC --channel console --secrets file --active"
+BARE_RUNS = 3
 SETTLING_SECONDS = 0.15  # after which a file's times are sure to differ from those of a change
+
+
+class Cost(NamedTuple):
+    seconds: float
+    starts: float
 
 
 class Installed:
@@ -64,3 +72,15 @@ def processor_seconds(work):
     work()
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def cost(work, runs):
+    """The median processor time of some work: in seconds, and in bare interpreter starts."""
+    seconds = []
+    bare = []
+    for _ in range(runs):
+        seconds.append(processor_seconds(work))
+        for _ in range(BARE_RUNS):
+            bare.append(processor_seconds(lambda: subprocess.run([sys.executable, "-c", "pass"])))
+    median = statistics.median(seconds)
+    return Cost(median, median / statistics.median(bare))

@@ -1,5 +1,6 @@
 """The verbs that propose, approve and withdraw a write."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,7 +11,6 @@ from hermes_proactive.app.actions.ledger import Ledger
 from hermes_proactive.app.actions.planning import Plan, Planner, write_command
 from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.runtime import Runtime
-from hermes_proactive.app.stages import sync
 from hermes_proactive.model.items import Actor, Item
 from hermes_proactive.model.replies import Answer, Request, Sender
 from hermes_proactive.model.verbs import Verb
@@ -175,7 +175,7 @@ def _go(runtime: Runtime, request: Request) -> Answer:
     sources = {proposal.write.source}
     if item:
         sources.update(item.sources)
-    sync.recheck(runtime, sources, RECHECK_SECONDS)  # `_queue` refuses if that did not succeed
+    _recheck(runtime, sources, RECHECK_SECONDS)  # `_queue` refuses if that did not succeed
     runtime.load_settings()
     why_not = _queue(store, runtime.grants, proposal.id, asked_at, runtime.clock())
     if why_not:
@@ -185,7 +185,7 @@ def _go(runtime: Runtime, request: Request) -> Answer:
     tried = store.proposals.get(proposal.id)
     if tried and tried.state == WriteState.SENT:
         # So that the item closes, and a next proposal sees this write.
-        sync.recheck(runtime, sources, READ_BACK_SECONDS)
+        _recheck(runtime, sources, READ_BACK_SECONDS)
     return _answer(runtime, item, "result", r=_result_to_tell(store, proposal))
 
 
@@ -234,3 +234,10 @@ def _result_to_tell(store: Store, approved: Proposal) -> dict[str, str]:
             return replace(approved, state=WriteState.UNPROVEN).result
         store.proposals.put(replace(proposal, told=proposal.result["state"]))
     return proposal.result
+
+
+def _recheck(runtime: Runtime, sources: Collection[str], seconds: float) -> None:
+    # Imported here, since the reader is slow to load and only `go` needs it.
+    from hermes_proactive.app.stages import sync
+
+    sync.recheck(runtime, sources, seconds)

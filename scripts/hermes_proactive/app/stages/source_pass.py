@@ -12,7 +12,6 @@ from hermes_proactive.adapters.store import Store
 from hermes_proactive.adapters.store.database import StoreError
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world import notices, rereading
-from hermes_proactive.app.world.batches import commit_batch, read_batch
 from hermes_proactive.app.world.sources import (
     Failure,
     after_failure,
@@ -25,7 +24,7 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.log import log, whereabouts
 from hermes_proactive.model.observations import Coverage, Health
-from hermes_proactive.model.sources import Batch, Pull, Source
+from hermes_proactive.model.sources import Batch, Cursor, Pull, Source
 from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import minutes
 
@@ -130,22 +129,32 @@ class _SourcePass:
 
     def _take(self, pulled: Batch) -> bool:
         """Read and store a batch. True if it held mail."""
+        if pulled == Batch(pulled.cursor):
+            self._move_cursor(pulled.cursor)
+            return False
+        # Imported here, since the reader is slow to load and most passes find nothing.
+        from hermes_proactive.app.world.batches import read_batch
+
         batch, letters = read_batch(pulled, self._owner)
-        if batch != Batch(self._health.cursor):
-            self._commit(batch, letters)
-            self._report(batch)
+        self._commit(batch, letters)
+        self._report(batch)
         return bool(batch.mails or batch.skipped)
+
+    def _move_cursor(self, cursor: Cursor) -> None:
+        if cursor != self._health.cursor:
+            self._health = replace(self._health, cursor=cursor)
+            with self._store.transaction():
+                self._store.health.put(self._source.key, self._health)
 
     def _commit(self, batch: Batch, letters: Sequence[Letter]) -> None:
         """Store a batch and its cursor together."""
+        from hermes_proactive.app.world.batches import commit_batch
+
         runtime = self._runtime
         store = self._store
         source = self._source
         self._health = replace(self._health, cursor=batch.cursor)
         with store.transaction():
-            if batch == Batch(batch.cursor):
-                store.health.put(source.key, self._health)
-                return
             coverage = None
             if batch.whole_since:
                 coverage = Coverage(batch.whole_since, until=self._began)

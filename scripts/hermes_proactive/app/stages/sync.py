@@ -9,8 +9,6 @@ from functools import lru_cache
 
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.stages.source_pass import Allowance, Progress, take_turns
-from hermes_proactive.app.world.loops import refold_since
-from hermes_proactive.app.world.removal import remove_source
 from hermes_proactive.model.letters import READER_VERSION
 from hermes_proactive.model.observations import Health
 from hermes_proactive.model.people import Owner
@@ -156,6 +154,10 @@ def _follow_settings(runtime: Runtime, sources: Sequence[Source]) -> None:
     stamp = owner_stamp(runtime.owner)
     if not unlinked and stamp == old_stamp:
         return
+
+    # Imported here, since they load the reader's rules, and this is seldom needed.
+    from hermes_proactive.app.world.loops import refold_since
+    from hermes_proactive.app.world.removal import remove_source
 
     with runtime.turns.lock("sync") as held, runtime.changing():
         if not held or runtime.turns.config_stamp() != runtime.settings_stamp:
