@@ -154,7 +154,8 @@ def test_a_reply_by_mail_is_read_without_its_subject_and_history(host):
     added = host.say("nudge add call the bank tomorrow 9:00\n\n-- \nDana", "email", me, me)
     assert "Dana" not in added
     quoted = "".join(f"> {line}\n" for line in added.splitlines())
-    reply = f"Done\r\n\r\nOn Mon, 1 Mar 2027 at 09:00, Hermes <h@example.com> wrote:\r\n{quoted}"
+    attribution = "On Mon, 1 Mar 2027 at 09:00, Hermes <h@example.com> wrote:"
+    reply = f"Done\r\n\r\nBest,\r\nDana\r\n\r\n{attribution}\r\n{quoted}"
     assert "bank" in host.say(reply, "email", me, me, quoted_id="<1@example.com>")
     with open_runtime(host.home) as runtime:
         assert not runtime.store.items.open()

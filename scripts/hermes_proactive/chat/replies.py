@@ -25,7 +25,10 @@ from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.platforms import platform_named
 from hermes_proactive.model.replies import Answer, Incoming, Request, Said, Sender
 from hermes_proactive.model.verbs import VERBS, Numbers, Verb
+from hermes_proactive.rules.reading.languages import detect
+from hermes_proactive.rules.reading.lines import without_signature
 from hermes_proactive.rules.reading.quoting import own_text
+from hermes_proactive.rules.reading.text import plain
 from hermes_proactive.rules.replies.grammar import Command, NoVerb, parse
 from hermes_proactive.rules.replies.guesses import nearest_word
 from hermes_proactive.rules.replies.typed import quoted_in_mail
@@ -40,13 +43,20 @@ def respond(runtime: Runtime, incoming: Incoming, *, listen_only: bool = False) 
     """
     if platform_named(incoming.platform).is_mail:
         mail = incoming.text
-        incoming = replace(incoming, text=own_text(mail), quoted_text=quoted_in_mail(mail))
+        incoming = replace(incoming, text=_written_in(mail), quoted_text=quoted_in_mail(mail))
     commands: list[Command] = []
     if not listen_only:
         commands = parse(incoming.text)
     if is_owner(runtime.store, incoming):
         return _respond_to_owner(runtime, incoming, commands)
     return _respond_to_unpinned(runtime, incoming, commands)
+
+
+def _written_in(mail: str) -> str:
+    """The words of a mail, without the history and the signature below them."""
+    own = own_text(mail)
+    lines = [line.strip() for line in own.splitlines()]
+    return "\n".join(without_signature(lines, detect(plain(own)), sender="")).strip()
 
 
 def _respond_to_unpinned(

@@ -61,6 +61,9 @@ def test_nothing_of_an_item_is_lost(old):
     new = adapter.dump_python(item, mode="json")
     moved = {"title", "start", "end", "was", "step", "facts", "related", "events"}
     told_by_closed_at = {"cutoff"}
+    for name, added_since in (("person", "written"), ("due", "part")):
+        if new[name]:
+            assert not new[name].pop(added_since)
     for name in old.keys() - moved - told_by_closed_at:
         assert new[name] == old[name]
 

@@ -162,7 +162,7 @@ def test_what_rests_on_a_slow_source_is_said_after_the_next_sync(tmp_path, monke
 
 def test_a_refused_login_stays_one_during_the_wait(tmp_path):
     def refused(_):
-        raise SourceProblem("imap_login-waiting", needs_login=True, retry_after=3000, account=ME)
+        raise SourceProblem("imap_login-waiting", needs_login=True, retry_after=3000, command="x")
 
     profile = Profile(tmp_path)
     with profile.runtime() as runtime:

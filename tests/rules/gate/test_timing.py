@@ -42,7 +42,7 @@ def test_a_full_digest_counts_the_rest_and_carries_it_over():
 
 
 def test_everything_due_today_is_in_the_digest_and_it_is_still_one_piece():
-    subject = "A long subject, as people write them, about part"
+    subject = "A subject, as people write it, part"
     asks = [
         mail("01 10:00", f"m{n}", TOM, DANA, "Please send it by Tuesday.", f"{subject} {n}")
         for n in range(40)

@@ -42,7 +42,7 @@ def test_what_an_unknown_desk_asks_for_is_not_said():
 
 def test_a_doubtful_loop_is_said_once_and_a_confident_one_again():
     days = []
-    for to in ([DANA], CROWD[:7]):
+    for to in ([DANA], CROWD):
         lines = play(mail_step("01 10:00", "ask", TOM, to, ASK), end="10 09:00")
         days.append(timeline(lines, "reply_owed"))
     assert days == [["03 08:00 digest", "10 08:00 digest"], ["03 08:00 digest"]]

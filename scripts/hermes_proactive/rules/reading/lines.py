@@ -28,7 +28,7 @@ _SIGN_OF_PROSE = lazy(r"[?!:,，。？！]|\w{3}\.$|{final_letter}$|^[-*]", _WOR
 def paragraphs(own: str, cues: Language, sender: str) -> list[str]:
     """The paragraphs and list items of the sender's words, each on one line."""
     lines = [" ".join(_with_cell_borders(line).split()) for line in own.split("\n")]
-    return _unwrapped(_without_signature(lines, cues, sender))
+    return _unwrapped(without_signature(lines, cues, sender))
 
 
 def _with_cell_borders(line: str) -> str:
@@ -46,7 +46,7 @@ def without_bullet(paragraph: str) -> str:
     return paragraph[bullet.end() :]
 
 
-def _without_signature(lines: list[str], cues: Language, sender: str) -> list[str]:
+def without_signature(lines: list[str], cues: Language, sender: str) -> list[str]:
     """The lines above the signature, and any postscript below it."""
     start = _signature_start(lines, cues, sender)
     if start is None:

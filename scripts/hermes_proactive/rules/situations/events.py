@@ -59,14 +59,21 @@ def may_be_copies(one: Event, other: Event) -> bool:
 
 def _tell_apart(same_uid: Sequence[tuple[str, Event]]) -> Iterator[list[tuple[str, Event]]]:
     """The copies of each event, where calendars give one UID to several."""
-    _, first = same_uid[0]
+    first_source, first = same_uid[0]
     groups = defaultdict(list)
     for source, event in same_uid:
-        if not may_be_copies(first, event):
+        is_same_invitation = source != first_source and _have_one_organizer(first, event)
+        if not is_same_invitation and not may_be_copies(first, event):
             digest = opaque(event.plain_title, str(event.start.timestamp()))
             event = replace(event, uid=distinct_uid(event.uid, digest))
         groups[event.uid].append((source, event))
     yield from groups.values()
+
+
+def _have_one_organizer(one: Event, other: Event) -> bool:
+    if one.organizer is None or other.organizer is None:
+        return False
+    return one.organizer.email == other.organizer.email
 
 
 def _best_copy(copies: Sequence[Event]) -> Event:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from hermes_proactive.model.kinds import LOOP_KINDS, Kind
 from hermes_proactive.model.outbox import Lane, Message
 from hermes_proactive.model.values import frozen
+from hermes_proactive.rules.reading.topics import topic_of
 from hermes_proactive.rules.wording.lines import line, summary
 from hermes_proactive.rules.wording.neutral import disarm, shorten
 from hermes_proactive.rules.wording.shown import Shown
@@ -99,7 +100,9 @@ def _abridged(item: Listed) -> Listed:
     """In a crowded message, quotations are cut shorter before any line is left out."""
     shown = item.shown
     if shown.gist:
-        shown = replace(shown, gist=shorten(shown.gist, ABRIDGED_GIST), title="")
+        shown = replace(shown, gist=shorten(shown.gist, ABRIDGED_GIST))
+    if shown.gist and topic_of(shown.gist):  # "send it" would say nothing without the title
+        shown = replace(shown, title="")
     return replace(item, shown=shown, loops=tuple(map(_abridged, item.loops)))
 
 

@@ -25,6 +25,15 @@ def short(text: object, length: int = SHORT) -> str:
     return shorten(visible(str(text)), length)
 
 
+def capitalize(text: object) -> str:
+    """Jinja's own filter would make "1 march" of "1 March"."""
+    words = str(text)
+    capitalized = words[:1].upper() + words[1:]
+    if isinstance(text, Worded):
+        return Worded(capitalized)
+    return capitalized
+
+
 def _printed(value: object) -> object:
     """What a gap prints. Every value is foreign text unless our own wording made it."""
     if isinstance(value, Worded | int | Undefined):
@@ -48,6 +57,7 @@ _ENVIRONMENT = ImmutableSandboxedEnvironment(
     lstrip_blocks=True,
 )
 _ENVIRONMENT.filters["short"] = short
+_ENVIRONMENT.filters["capitalize"] = capitalize
 
 _compile = cache(_ENVIRONMENT.from_string)
 

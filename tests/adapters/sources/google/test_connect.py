@@ -11,6 +11,7 @@ import pytest
 from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.sources.google import oauth
 from hermes_proactive.adapters.sources.google.login import load_login, read_secret, write_secret
+from hermes_proactive.cli import calendar_choice
 from hermes_proactive.cli import connect_google as connect
 from hermes_proactive.model.errors import Problem
 from tests.support.google import CLIENT_ID, CLIENT_SECRET, PREFIX, READ, WRITE
@@ -116,6 +117,7 @@ def test_a_terminal_is_asked_for_the_address_and_the_calendars(
         "Calendars to read": lambda: "1, tom",
     }
     monkeypatch.setattr(connect, "sys", terminal)
+    monkeypatch.setattr(calendar_choice, "sys", terminal)
     monkeypatch.setattr("click.echo", lambda text, **_: shown.append(text))
     monkeypatch.setattr("click.prompt", lambda question, *_: answers[question]())
     run_cli("connect", "google", "--client", client_file)

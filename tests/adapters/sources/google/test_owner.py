@@ -121,7 +121,8 @@ def test_a_declined_event_makes_no_clash_and_a_cancellation_is_told(dana, profil
     dana.cancel_event("Pitch")
     dana.cancel_event("Review")
     said = tick(profile)
-    assert ("Review" in said, "Pitch" in said) == (True, False)
+    assert said.startswith("a meeting with Tom, today at 18:00, is off your calendar\n")
+    assert open_kinds(profile) == ["meeting_changed"]
 
 
 def test_a_clash_links_to_its_event(dana, profile):
