@@ -1,6 +1,7 @@
-"""What ten times as much of one thing costs: open items, events, people, or mails in a thread.
+"""What ten times as much of one thing costs: open items, events, people or a thread's mails.
 
-Each figure is the processor time of a whole process, as cron or the gateway starts it.
+Each figure is the processor time of a whole process, as cron or the gateway starts it. For one
+crowd, run `.venv/bin/python -m tests.benchmarks.growth NAME` with HOME set to an empty folder.
 """
 
 import json
@@ -24,7 +25,8 @@ from tests.support.mail import ME, ics, mbox, raw_mail
 # What there is much of: how it is made, and the smaller of the two sizes.
 CROWDS = {
     "items": (crowds.open_requests, 300),
-    "events": (crowds.overlapping_events, 200),
+    "events": (crowds.calendar, 200),
+    "pile": (crowds.pile_of_events, 200),
     "people": (crowds.correspondents, 500),
     "thread": (crowds.long_thread, 200),
 }
@@ -43,7 +45,7 @@ class Crowded:
         self.megabytes = 0
         make, _ = CROWDS[crowd]
         sources = [{"type": "mail", "path": str(self.mail)}]
-        if crowd == "events":
+        if crowd in ("events", "pile"):
             self.mail.write_bytes(mbox(*crowds.correspondents(1)))
             (folder / "work.ics").write_bytes(ics(*make(size)))
             sources.append({"type": "calendar", "path": str(folder / "work.ics")})

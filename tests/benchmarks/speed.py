@@ -105,7 +105,7 @@ def measure_scan(benchmark, box):
     parsing, _ = timed(parse_with_stdlib, box.path)
     benchmark.require("scan reads every mail", scanned.mails == box.mails)
     benchmark.require("scan finds something open", scanned.items)
-    benchmark.target(f"scan of {box.size:,}, against parsing", scanning / parsing, at_most=1.5)
+    benchmark.target(f"scan of {box.size:,}, against parsing", scanning / parsing, at_most=1)
 
 
 def peak_megabytes():

@@ -61,14 +61,27 @@ def long_thread(count):
         parent = f"m{number}"
 
 
-def overlapping_events(count):
-    """Meetings of 90 minutes within ten days. The more there are, the more each clashes with."""
+def calendar(count):
+    """Short appointments over two months from tomorrow. One in ten clashes with the next."""
+    gap = timedelta(days=55) / count
     for number in range(count):
-        start = NOW + timedelta(days=1) + timedelta(days=10) * number / count
-        end = start + timedelta(hours=1, minutes=30)
-        yield vevent(
-            f"e{number}",
-            start=f":{start:%Y%m%dT%H%M00Z}",
-            end=f":{end:%Y%m%dT%H%M00Z}",
-            title=f"Review of {_WORDS[number]}",
-        )
+        length = timedelta(minutes=30)
+        if number % 10 == 0:
+            length += gap
+        yield _event(number, NOW + timedelta(days=1) + gap * number, length)
+
+
+def pile_of_events(count):
+    """Appointments on one day, every one of which overlaps every other."""
+    for number in range(count):
+        start = NOW + timedelta(days=3, minutes=number % 60)
+        yield _event(number, start, timedelta(hours=2))
+
+
+def _event(number, start, length):
+    return vevent(
+        f"e{number}",
+        start=f":{start:%Y%m%dT%H%M00Z}",
+        end=f":{start + length:%Y%m%dT%H%M00Z}",
+        title=f"Review of {_WORDS[number]}",
+    )

@@ -82,6 +82,7 @@ def main():
     with staged(Scenario.model_validate(data | {"steps": data["steps"] + MORE})) as player:
         player.play()
         runtime, store = player.stage.runtime, player.stage.runtime.store
+        store.execute("PRAGMA locking_mode = NORMAL")  # the copies below open the file anew
         reseal(store, Cipher(PROFILE, KEYS))
         for name, value in {
             "profile": PROFILE,

@@ -100,4 +100,5 @@ def staged(scenario: Scenario) -> Iterator[Player]:
     with tempfile.TemporaryDirectory(prefix="proactive-replay-") as folder:
         stage = Stage(scenario, Path(folder))
         with closing(stage.runtime.store):
+            stage.runtime.store.keep_others_out()
             yield Player(stage)

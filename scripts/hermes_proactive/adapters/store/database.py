@@ -188,6 +188,10 @@ class Database:
         """Trade safety in a power cut for speed. Only for a store that is thrown away."""
         self.execute("PRAGMA synchronous = OFF")
 
+    def keep_others_out(self) -> None:
+        """Hold the file's lock from now on, which spares each statement some system calls."""
+        self.execute("PRAGMA locking_mode = EXCLUSIVE")
+
     def execute(self, sql: str, *params: Param) -> sqlite3.Cursor:
         return self.connection.execute(sql, [_as_column(param) for param in params])
 
