@@ -2,7 +2,7 @@
 
 import atexit
 import gc
-import os
+from os import environ
 
 OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's own 700 has it search the modules over and over
 
@@ -12,4 +12,4 @@ def prepare() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # the system frees the memory, with no last search
     # Or pydantic reads the metadata of every installed package.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
