@@ -1,5 +1,6 @@
 """Look at a desktop by its name. Standard library only, since a quick check looks too."""
 
+from collections.abc import Callable
 from datetime import datetime
 from importlib import import_module
 
@@ -9,9 +10,7 @@ from hermes_proactive.adapters.desktop.look import Look
 def look_at(desktop: str, activitywatch_port: int | None, now: datetime, *, titles: bool) -> Look:
     """Only that desktop's module is loaded, so a Python without ctypes fails no other command."""
     module = import_module(f"hermes_proactive.adapters.desktop.{desktop}")
-    look: Look
+    look: Callable[..., Look] = module.look
     if activitywatch_port:
-        look = module.look(activitywatch_port, now)
-    else:
-        look = module.look(titles=titles)
-    return look
+        return look(activitywatch_port, now)
+    return look(titles=titles)
