@@ -252,7 +252,8 @@ def test_book_move_and_remove_are_each_settled_by_reading(asked):
         assert asked.state == "sent"
         asked.ahead = timedelta()
     book, move, remove = asked.writes
-    assert book.json["summary"] == "Prepare: Website redesign" and "attendees" not in book.json
+    assert book.json["summary"] == "Prepare: Priya Nair"  # a stranger's subject is not used
+    assert "attendees" not in book.json
     assert (
         move.json.keys() == {"start", "end"} and move.json["start"]["timeZone"] == "Europe/Berlin"
     )

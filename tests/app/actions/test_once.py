@@ -30,7 +30,7 @@ def child(outbox_id, prelude=""):
 
 
 def notices(owner):
-    return [text for text in owner.sent if "(Re: Website redesign)" in text]
+    return [text for text in owner.sent if "Send reply (" in text or "Save draft (" in text]
 
 
 def save_only(owner):

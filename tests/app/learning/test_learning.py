@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from hermes_proactive.app.learning import memory, passes
+from hermes_proactive.app.learning import learn, memory, passes
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.people import Address, Person
@@ -241,7 +241,7 @@ def test_a_pass_is_whole_or_nothing_and_runs_once(monkeypatch):
         before = list(runtime.store.connection.iterdump())
         shown = passes.run_pass(runtime, dry_run=True)
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-            patch.setattr(passes, "look_back", lambda *_: 1 / 0)
+            patch.setattr(learn, "look_back", lambda *_: 1 / 0)
             passes.run_pass(runtime)
         assert list(runtime.store.connection.iterdump()) == before
         assert "tom@becker.example counts 95%: 1 dropped" in shown.changes

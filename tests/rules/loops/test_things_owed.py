@@ -1,5 +1,7 @@
 """A loop is one thing owed: how many a mail opens, and which of them a later mail acts on."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from hermes_proactive.rules.reading.reader import read
@@ -158,3 +160,9 @@ def test_the_owner_waits_only_for_what_is_promised_to_them(body, expected):
 )
 def test_an_offer_to_hear_of_problems_asks_for_nothing(body, expected):
     assert after((TOM, body)) == expected
+
+
+def test_the_owners_mail_that_is_stamped_with_utc_is_read_in_their_zone():
+    after_midnight_in_berlin = datetime(2027, 3, 1, 23, 30, tzinfo=UTC)
+    promise = mail("I'll send you the quote today.", DANA, [TOM], at=after_midnight_in_berlin)
+    assert still_open([read(promise, OWNER)]) == [("promise", 2)]

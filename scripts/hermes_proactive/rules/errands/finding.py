@@ -55,7 +55,7 @@ def _text(mail: Mail) -> str:
 
 
 def _circular(mail: Mail, text: str, owner: Owner) -> Circular:
-    setting = Setting.of_mail(mail.envelope.sent_at, owner)
+    setting = Setting.of_envelope(mail.envelope, owner)
     return Circular(mail.envelope.subject[:_MAX_SUBJECT], text, setting)
 
 
@@ -65,7 +65,7 @@ def _with_notes(letter: Letter, mail: Mail, owner: Owner) -> Letter:
     is_private = bool(recipients) and recipients <= owner.addresses and "bcc" not in mail.headers
     if letter.origin != Origin.PERSON or not is_private:
         return letter
-    setting = Setting.of_mail(envelope.sent_at, owner)
+    setting = Setting.of_envelope(envelope, owner)
     notes = errands_in_note(envelope.subject[:_MAX_SUBJECT], _text(mail), setting)
     return replace(letter, errands=notes)
 

@@ -103,7 +103,7 @@ def _body(mail: Mail) -> str:
 
 def _away_until(mail: Mail, owner: Owner) -> date | None:
     sentences = split(own_text(_body(mail)), owner.language)[:_MEETING_SENTENCES]
-    setting = Setting.of_mail(mail.envelope.sent_at, owner)
+    setting = Setting.of_envelope(mail.envelope, owner)
     return occasions.last_day_away([Dates(sentence, setting) for sentence in sentences])
 
 
@@ -123,7 +123,7 @@ def _read_personal(mail: Mail, own: str, history: str, owner: Owner) -> Letter:
     if is_bare:
         sentences = subject_sentences + sentences
 
-    setting = Setting.of_mail(envelope.sent_at, owner)
+    setting = Setting.of_envelope(envelope, owner)
     dated = [Dates(sentence, setting) for sentence in sentences]
     files = _real_attachments(mail)
     found = _acts(dated, envelope, setting, has_file=bool(files))

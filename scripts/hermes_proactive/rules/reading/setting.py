@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import NamedTuple, Self
 from zoneinfo import ZoneInfo
 
+from hermes_proactive.model.mail import Envelope
 from hermes_proactive.model.people import Owner
 
 
@@ -25,6 +26,14 @@ class Setting(NamedTuple):
         if in_owners_zone.utcoffset() == sent_at.utcoffset():
             return cls(now=in_owners_zone, owner=owner)
         return cls(now=sent_at, owner=owner)
+
+    @classmethod
+    def of_envelope(cls, envelope: Envelope, owner: Owner) -> Self:
+        """The setting of a whole mail. Some servers stamp all that the owner sends with UTC."""
+        sent_at = envelope.sent_at
+        if envelope.sender.email in owner.addresses and not sent_at.utcoffset():
+            sent_at = sent_at.astimezone(ZoneInfo(owner.timezone))
+        return cls.of_mail(sent_at, owner)
 
     @classmethod
     def of_typing(cls, now: datetime, owner: Owner) -> Self:
