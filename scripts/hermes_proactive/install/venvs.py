@@ -172,19 +172,15 @@ class _Builder:
         if uv:
             self._run(uv, "pip", "install", "--python", python, *wanted)
             return
-        options = ["--progress-bar", "off", "--disable-pip-version-check"]
-        if exact:
-            # Compiling every module would double the owner's wait, and few of them are ever used.
-            options.append("--no-compile")
-        self._run(python, "-I", *self._pip(), "install", *options, *wanted)
+        from hermes_proactive.install import pip_steps  # here, since every command loads this file
 
-    def _pip(self) -> list[str | Path]:
-        """The arguments that start pip. It can run from Python's own wheel, without installing."""
-        if not (self.venv.packages / "pip").exists():
-            for wheel in Path(os.__file__).parent.glob("ensurepip/_bundled/pip-*.whl"):
-                return [wheel / "pip"]
-            self._run(self.venv.python, "-I", "-m", "ensurepip")
-        return ["-m", "pip"]
+        def run_python(arguments: pip_steps.Arguments) -> None:
+            self._run(python, "-I", *arguments)
+
+        if exact and not any(self.venv.packages.glob("*.dist-info")):
+            pip_steps.fill(run_python, requirements)
+        else:
+            pip_steps.install(run_python, self.venv.packages, wanted)
 
     def _run(self, *command: str | Path) -> None:
         # The child shares the lock, so a second build waits for it even if this process is killed.
@@ -205,14 +201,13 @@ class _Builder:
 
 def _show_progress(lines: Iterable[bytes]) -> None:
     """Name each package as pip gets to it. uv shows its own progress, on standard error."""
-    count = 0
     for line in lines:
         words = line.decode(errors="replace").split()
         if words[:1] == ["Collecting"]:
-            count += 1
-            print(f"  {count:2} {words[1]}", file=sys.stderr, flush=True)
+            # In one piece, since several installers may be running.
+            print(f"  {words[1]}\n", end="", file=sys.stderr, flush=True)
         elif words[:2] == ["Installing", "collected"]:
-            print(f"  unpacking all {count} ...", file=sys.stderr, flush=True)
+            print("  unpacking them ...", file=sys.stderr, flush=True)
 
 
 @contextmanager
