@@ -154,6 +154,9 @@ def test_old_threads_are_deleted_and_not_read_again(profile):
 def test_why_gives_the_evidence_and_the_steps(profile):
     profile.maildir.add(raw_mail("ask"))
     synced(profile)
+    assert "the quote" not in run_cli("why", 1).output  # she is a stranger so far
+    profile.maildir.add(raw_mail("hi", "Hello.", sender=ME, to="priya@example.org", subject="Hi"))
+    synced(profile)
     output = run_cli("why", 1).output
     assert "Could you send the quote by Thursday?" in output
     assert "not time yet" in output
