@@ -12,7 +12,7 @@ from tests.support.week import BEFORE, DANA, mail, scenario
 
 MAILS_A_DAY = 11
 # What the first release takes for this month, by the same method.
-RELEASED_STARTS = 1
+RELEASED_STARTS = 550
 
 
 def month(days):

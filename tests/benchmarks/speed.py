@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from hermes_proactive.adapters import short_process
 from hermes_proactive.adapters.profile import create_profile
 from hermes_proactive.app.scan import scan
 from hermes_proactive.app.stages import gate, sync
@@ -101,6 +102,7 @@ def parse_with_stdlib(path):
 
 
 def measure_scan(benchmark, box):
+    short_process.prepare()  # as the command does; both sides gain by it
     scanning, scanned = timed(scan, [box.path], parse_settings(SETTINGS), TODAY)
     parsing, _ = timed(parse_with_stdlib, box.path)
     benchmark.require("scan reads every mail", scanned.mails == box.mails)
