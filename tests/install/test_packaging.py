@@ -138,7 +138,7 @@ def test_a_hub_update_takes_effect_by_itself_once_its_venv_can_be_built(uv, monk
     # The launcher understands the wake-up time that the real gate has just left.
     written = int((home.run / "wake-gate").read_text().split()[0])
     monkeypatch.setattr(launcher, "time", SimpleNamespace(time=lambda: written))
-    assert launcher.is_idle("gate", str(home.state))
+    assert launcher.is_asleep("gate", str(home.state))
 
 
 @pytest.mark.parametrize(
