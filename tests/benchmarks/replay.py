@@ -41,7 +41,7 @@ def measure(benchmark):
 
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "month.json")
-        played = month(benchmark.size(full=30, tiny=7))
+        played = month(benchmark.size(full=30, tiny=16))
         path.write_text(played.model_dump_json(by_alias=True, exclude_unset=True))
         starts, output = starts_of("replay", path, "--json")
     benchmark.require("something is said", [json.loads(line) for line in output.splitlines()])
