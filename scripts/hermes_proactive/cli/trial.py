@@ -23,6 +23,7 @@ from hermes_proactive.replay.rehearse import tally
 from hermes_proactive.replay.scenario import Scenario, load_scenario
 from hermes_proactive.replay.transcript import transcript
 from hermes_proactive.rules.reading import reader
+from hermes_proactive.rules.situations.confidence import is_unlikely
 from hermes_proactive.rules.wording.neutral import visible
 
 _MOST_UNREADABLE_NAMED = 50
@@ -85,14 +86,30 @@ def scan_command(
     timezone = timezone or get_localzone_name() or "UTC"
     settings = parse_settings({"me": me, "timezone": timezone}, origin="Options")
     result = scan(paths, settings, _read_now(now, settings.zone))
-    for item, summary in result.items:
-        if as_json:
+    if as_json:
+        for item, summary in result.items:
             emit(_item_as_json(item, summary, settings.zone))
-            continue
-        echo(summary)
-        if item.quote:
-            echo(f"    “{visible(item.quote)}”")
+    else:
+        _print_found(result.items)
     _report_what_was_read(result)
+
+
+def _print_found(found: list[tuple[Item, str]]) -> None:
+    """What a digest would say comes first."""
+    likely = [(item, summary) for item, summary in found if not is_unlikely(item, None)]
+    unlikely = [(item, summary) for item, summary in found if is_unlikely(item, None)]
+    for item, summary in likely:
+        _print_item(item, summary)
+    if unlikely:
+        echo("\nPerhaps, but too unlikely for a digest:")
+    for item, summary in unlikely:
+        _print_item(item, summary)
+
+
+def _print_item(item: Item, summary: str) -> None:
+    echo(summary)
+    if item.quote:
+        echo(f"    “{visible(item.quote)}”")
 
 
 def _read_now(text: str | None, zone: tzinfo) -> datetime:

@@ -189,6 +189,14 @@ def test_scan_lists_mail_and_calendar_and_counts_what_it_cannot_read(tmp_path):
     assert "broken.ics" in result.stderr
 
 
+def test_scan_puts_what_a_digest_would_leave_out_last(tmp_path):
+    desk = "Larch & Loom <hello@larchloom.example>"
+    pitch = raw_mail("pitch", "Could you sign the form?", sender=desk, sent_at=NOW - DAY)
+    (tmp_path / "mail.mbox").write_bytes(mbox(pitch, raw_mail("ask")))
+    output = run_cli("scan", tmp_path, "--me", ME, "--now", "2027-03-01T14:00").output
+    assert output.index("the quote") < output.index("Perhaps") < output.index("the form")
+
+
 def test_opening_a_profile_and_listing_its_items_writes_nothing(profile):
     profile.maildir.add(raw_mail("ask", TODAY))
     synced(profile)

@@ -15,7 +15,7 @@ from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.gate.standing import is_muted, is_stranger
 from hermes_proactive.rules.learning.week import count_week
 from hermes_proactive.rules.schedule import DAY
-from hermes_proactive.rules.situations.confidence import is_unlikely
+from hermes_proactive.rules.situations.confidence import is_doubtful, is_unlikely
 
 
 def look_back(study: Study, monday: date) -> None:
@@ -69,12 +69,12 @@ def _really_closed_at(item: Item) -> datetime | None:
 
 
 def _still_open_with(study: Study, items: Sequence[Item]) -> dict[str, str]:
-    """The short name, by address, of each known person with whom a loop is open."""
+    """The short name, by address, of each known person with whom a loop is surely open."""
     names: dict[str, str] = {}
     for item in items:
         if not (item.is_open and item.kind in LOOP_KINDS and item.person):
             continue
         person = study.people.get(item.person.email)
-        if not is_muted(item, person) and not is_stranger(item, person):
+        if not (is_muted(item, person) or is_stranger(item, person) or is_doubtful(item, person)):
             names[item.person.email] = study.voice.names.of(item.person)
     return names
