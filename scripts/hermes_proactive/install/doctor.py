@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Iterator
 from datetime import datetime
-from os import environ
 from pathlib import Path
 
 import psutil
@@ -18,6 +17,7 @@ from hermes_proactive.adapters.host.hermes import Hermes, find_hermes
 from hermes_proactive.adapters.host.survey import Survey, survey
 from hermes_proactive.adapters.profile import secrets_of
 from hermes_proactive.adapters.providers import PROVIDERS, ProviderContext, has_write_access
+from hermes_proactive.adapters.short_process import variables_for_child
 from hermes_proactive.app import destination, mode
 from hermes_proactive.app.care.health import parts
 from hermes_proactive.app.care.host_health import RESTART
@@ -224,11 +224,11 @@ def _key_in_cron(facts: Facts, found: Survey | None) -> Part:
 def _gateway_session(found: Survey | None) -> dict[str, str]:
     """The variables that a job would have. On Linux they decide whether it finds the keyring."""
     if sys.platform != "linux" or found is None or not found.gateway:
-        return dict(environ)
+        return variables_for_child()
     try:
         theirs = psutil.Process(found.gateway).environ()
     except psutil.Error:
-        return dict(environ)
+        return variables_for_child()
     return {name: value for name, value in theirs.items() if name.startswith(_SESSION_VARIABLES)}
 
 

@@ -5,12 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
-from os import environ, pathsep
+from os import pathsep
 from pathlib import Path
 from typing import Any
 
 from hermes_proactive.adapters.deadlines import run_within
 from hermes_proactive.adapters.host.facts import read_facts
+from hermes_proactive.adapters.short_process import variables_for_child
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.shipped import SHIPPED
@@ -101,7 +102,7 @@ class Hermes:
         self, command: list[str], text: str, timeout: float
     ) -> subprocess.CompletedProcess[str]:
         variables = {
-            **environ,
+            **variables_for_child(),
             "HERMES_HOME": str(self.home.root),
             "PYTHONIOENCODING": "utf-8",
             "NO_COLOR": "1",
