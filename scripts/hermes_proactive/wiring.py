@@ -1,27 +1,26 @@
-"""Build the real `Runtime`: the one place where the adapters are put together."""
+"""Build the real `Runtime`: the one place where the adapters are put together.
 
-import subprocess
+An adapter is imported when it is first used, since most processes need few of them.
+"""
+
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from os import environ
 
-from hermes_proactive.adapters.host.channel import Console, HermesChannel
-from hermes_proactive.adapters.host.hermes import NO_WINDOW, find_hermes
-from hermes_proactive.adapters.host.language_model import HermesModel
 from hermes_proactive.adapters.profile import open_store, secrets_of
-from hermes_proactive.adapters.providers import grants_of, sources_of
+from hermes_proactive.adapters.short_process import variables_for_child
 from hermes_proactive.adapters.turns import Turns
-from hermes_proactive.app import destination
 from hermes_proactive.app.confirmed import take_up_confirmations
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.platforms import CONSOLE
 from hermes_proactive.model.ports import Channel, Model
+from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.settings.sources import SourceSettings
 from hermes_proactive.model.shipped import PACKAGE
 from hermes_proactive.model.sources import Source
+from hermes_proactive.model.writes import Grants
 
 EXECUTOR_SECONDS = 45
 # Takes the folder of this very code as its first argument, and leaves the rest to the executor.
@@ -36,6 +35,8 @@ def open_sources(runtime: Runtime) -> Sequence[Source]:
 
 def open_entries(runtime: Runtime, *entries: SourceSettings) -> Sequence[Source]:
     """The sources of some entries of the settings. One that is listed twice is opened once."""
+    from hermes_proactive.adapters.providers import sources_of
+
     owner = runtime.owner
     secrets = secrets_of(runtime.store.binding)
     sources = {}
@@ -45,7 +46,16 @@ def open_entries(runtime: Runtime, *entries: SourceSettings) -> Sequence[Source]
     return list(sources.values())
 
 
+def _grants(settings: Settings) -> Grants:
+    from hermes_proactive.adapters.providers import grants_of
+
+    return grants_of(settings)
+
+
 def _channel(runtime: Runtime) -> Channel:
+    from hermes_proactive.adapters.host.channel import Console, HermesChannel
+    from hermes_proactive.app import destination
+
     if runtime.settings.channel == CONSOLE:
         return Console()
     return HermesChannel(runtime.home, destination.current(runtime))
@@ -53,6 +63,9 @@ def _channel(runtime: Runtime) -> Channel:
 
 def _model(runtime: Runtime) -> Model | None:
     """Hermes's language model, if the owner wants one for wording."""
+    from hermes_proactive.adapters.host.hermes import find_hermes
+    from hermes_proactive.adapters.host.language_model import HermesModel
+
     if not runtime.settings.wording.model:
         return None
     hermes = find_hermes(runtime.home)
@@ -67,6 +80,10 @@ def start_executor(runtime: Runtime, outbox_id: int) -> None:
     The child is given only the id, and its row says how it went. It has a process group of its
     own, so that it outlives the gateway.
     """
+    import subprocess
+
+    from hermes_proactive.adapters.host.hermes import NO_WINDOW
+
     python = [sys.executable, "-I", "-X", "utf8"]
     with suppress(OSError, subprocess.TimeoutExpired):
         subprocess.run(
@@ -74,7 +91,7 @@ def start_executor(runtime: Runtime, outbox_id: int) -> None:
             input=b"",
             capture_output=True,
             timeout=EXECUTOR_SECONDS,
-            env={**environ, "HERMES_HOME": str(runtime.home.root)},
+            env={**variables_for_child(), "HERMES_HOME": str(runtime.home.root)},
             start_new_session=True,
             creationflags=NO_WINDOW,
         )
@@ -93,7 +110,7 @@ def open_runtime(home: Home) -> Iterator[Runtime]:
             open_channel=_channel,
             open_model=_model,
             start_executor=start_executor,
-            grants_of=grants_of,
+            grants_of=_grants,
         )
         take_up_confirmations(runtime)
         yield runtime

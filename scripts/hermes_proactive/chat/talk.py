@@ -4,13 +4,11 @@ The grammar knows the form of a command. Whether "book 2 tickets for Friday" is 
 store: on what item 2 is, and on what we said last.
 """
 
-from hermes_proactive.app.actions.planning import names_event
-from hermes_proactive.app.replies.proposals import pending
+from hermes_proactive.app.actions.pending import pending
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.chat.context import all_items_meant, items_meant
 from hermes_proactive.model.replies import Said
 from hermes_proactive.model.verbs import VERBS, Text, Verb
-from hermes_proactive.rules.actions.typed import begins_with_time
 from hermes_proactive.rules.reading.dates import find_when
 from hermes_proactive.rules.replies.grammar import Command, NoVerb, may_be_ours
 from hermes_proactive.rules.replies.vocabulary import means_none
@@ -63,16 +61,28 @@ def _is_talk(runtime: Runtime, command: Command, *, is_asked: bool, quoted: bool
         return _has_time_after_other_words(runtime, command.text)
     if not rule.proposes_write:
         return False
-    if rule.text is Text.TIME and begins_with_time(command.text, runtime.clock(), runtime.owner):
+    if rule.text is Text.TIME and _begins_with_time(runtime, command.text):
         return False
-    item = runtime.store.items.by_number(command.numbers[0])  # "book 2 tickets for Friday"
-    return item is None or not names_event(runtime.store, runtime.grants, item, command.text)
+    return not _names_event(runtime, command)  # "book 2 tickets for Friday"
+
+
+def _names_event(runtime: Runtime, command: Command) -> bool:
+    # Imported here, since most replies need none of the rules for writes.
+    from hermes_proactive.app.actions.planning import names_event
+
+    item = runtime.store.items.by_number(command.numbers[0])
+    return item is not None and names_event(runtime.store, runtime.grants, item, command.text)
+
+
+def _begins_with_time(runtime: Runtime, text: str) -> bool:
+    from hermes_proactive.rules.actions.typed import begins_with_time
+
+    return begins_with_time(text, runtime.clock(), runtime.owner)
 
 
 def _has_time_after_other_words(runtime: Runtime, text: str) -> bool:
-    now = runtime.clock()
-    has_time = find_when(text, now, runtime.owner) is not None
-    return has_time and not begins_with_time(text, now, runtime.owner)
+    has_time = find_when(text, runtime.clock(), runtime.owner) is not None
+    return has_time and not _begins_with_time(runtime, text)
 
 
 def _is_only_a_time(runtime: Runtime, text: str, *, spare: int) -> bool:

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from hermes_proactive.app.replies.proposals import handle, pending
+from hermes_proactive.app.actions.pending import pending
+from hermes_proactive.app.replies.proposals import handle
 from hermes_proactive.model.replies import Request, Sender
 from tests.support.week import DANA, PRIYA, TOM, event, mail, play, played, step
 from tests.support.writes import CODE

@@ -5,10 +5,10 @@ from datetime import datetime
 from enum import StrEnum, auto
 
 from hermes_proactive.adapters.store import Store
+from hermes_proactive.app.actions.pending import pending
 from hermes_proactive.app.messages.explain import explain_silence
 from hermes_proactive.app.messages.gather import show_stored, voice_of
 from hermes_proactive.app.replies.answers import lines_of, tell
-from hermes_proactive.app.replies.proposals import pending
 from hermes_proactive.app.replies.turn import Turn
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.app.world.sources import partly_read, stale_sources

@@ -60,17 +60,6 @@ def _possible_advice(runtime: Runtime, refusal: Refusal) -> dict[str, object]:
     return {"verb": Verb.DONE}
 
 
-def pending(runtime: Runtime) -> dict[int, str]:
-    """The inbox section of each item with an unfinished write, by the item's id."""
-    sections = {}
-    for proposal in runtime.store.proposals.in_state(WriteState.PROPOSED, *UNDER_WAY):
-        if proposal.state == WriteState.PROPOSED:
-            sections[proposal.item] = "draft"
-        else:
-            sections[proposal.item] = "in_progress"
-    return sections
-
-
 def _answer(runtime: Runtime, item: Item | None, phrase: str, **values: object) -> Answer:
     """The phrase `actions.PHRASE` as an answer."""
     voice = voice_of(runtime)

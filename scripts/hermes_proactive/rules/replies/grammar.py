@@ -347,7 +347,9 @@ class _CommandReader:
         """The text, if the verb takes any, runs to the next command or the end of the line."""
         rest = self._rest_of_line()
         limit = self.position + _NEXT_COMMAND_WITHIN
-        gap = _compiled(_BEFORE_NEXT_COMMAND).search(self.line, self.position, limit)
+        gap = None
+        if rest:  # most replies end here, and the pattern is slow to compile
+            gap = _compiled(_BEFORE_NEXT_COMMAND).search(self.line, self.position, limit)
         if gap:
             rest = self.line[self.position : gap.start()]
             self.end = gap.end()

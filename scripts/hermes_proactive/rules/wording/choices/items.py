@@ -28,9 +28,9 @@ def _subject(phrase: Phrase) -> str:
 
 
 def _title_adds_something(title: str, gist: str) -> bool:
-    if title.casefold() in gist.casefold() or topic_of(title).overlaps(topic_of(gist)):
+    if title.casefold() in gist.casefold() or not needs_context(gist):
         return False
-    return needs_context(gist)
+    return not topic_of(title).overlaps(topic_of(gist))
 
 
 def _with_subject(phrase: Phrase, news: Worded) -> str:
