@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -12,12 +13,17 @@ from hermes_proactive.model.outbox import Posting
 from hermes_proactive.model.said import SaidMessage
 
 
+@cache
+def _json_adapter() -> TypeAdapter[SaidMessage]:
+    return TypeAdapter(SaidMessage)
+
+
 class SaidFolder:
     """One profile's record."""
 
     def __init__(self, home: Home) -> None:
         self._folder = home.said
-        self._json = TypeAdapter(SaidMessage)
+        self._json = _json_adapter()
 
     def put(self, posting: Posting, message: SaidMessage) -> None:
         self._folder.mkdir(mode=OWNER_ONLY, exist_ok=True)

@@ -92,7 +92,7 @@ class Decision:
 class Lull:
     """A stretch in which the gate has nothing to decide, unless something wakes it."""
 
-    last_look: datetime
+    since: datetime  # the last whole pass
     until: datetime  # the first look from then on is a whole pass
     wake_at: datetime  # the next look that cannot wait for its quarter of an hour
 

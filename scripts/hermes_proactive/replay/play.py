@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import timedelta
+from operator import itemgetter
 from pathlib import Path
 
 from hermes_proactive.replay.chat import Chat
@@ -28,7 +29,8 @@ class Player:
         self.awake = True
         self.chat = Chat(stage)
         self.desk = Desk(stage)
-        self._steps = deque(sorted(scenario.steps, key=lambda step: scenario.utc(step.at)))
+        timed = [(scenario.utc(step.at), step) for step in scenario.steps]
+        self._steps = deque(sorted(timed, key=itemgetter(0)))
         self._unread: deque[Step] = deque()  # what the owner wrote while the machine slept
         self._sync = RestingSync(stage)
         self._has_synced = False
@@ -47,8 +49,9 @@ class Player:
     def minute(self) -> None:
         """Do all that is due at the stage's present time."""
         stage = self.stage
-        while self._steps and stage.scenario.utc(self._steps[0].at) <= stage.now:
-            self.apply(self._steps.popleft())
+        while self._steps and self._steps[0][0] <= stage.now:
+            _, step = self._steps.popleft()
+            self.apply(step)
         if self.awake:
             self._run_jobs()
 

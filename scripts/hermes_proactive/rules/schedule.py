@@ -4,7 +4,9 @@ Every moment returned is in UTC.
 """
 
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from hermes_proactive.model.due import DayPart, Due
 from hermes_proactive.model.settings import Settings
@@ -20,6 +22,7 @@ END_OF_PART = {
 }
 
 
+@lru_cache
 def minutes(count: float) -> timedelta:
     return timedelta(minutes=count)
 
@@ -82,10 +85,11 @@ class Schedule:
         if hours.start == hours.end:
             return None
         day = self.day(moment) - DAY
-        while moment >= self._quiet_end(day):
+        while True:
+            period = _quiet_hours_from(day, hours.start, hours.end, self.zone)
+            if moment < period.end:
+                return period
             day += DAY
-        start = min(self._both_readings(day, hours.start))
-        return Period(start, self._quiet_end(day))
 
     def quiet_until(self, moment: datetime) -> datetime | None:
         """The end of the quiet hours that hold `moment`. None outside them."""
@@ -94,15 +98,16 @@ class Schedule:
             return period.end
         return None
 
-    def _quiet_end(self, day: date) -> datetime:
-        """The end of the quiet hours that begin on `day`."""
-        hours = self.settings.quiet_hours
-        if hours.end < hours.start:
-            day += DAY
-        return max(self._both_readings(day, hours.end))
 
-    def _both_readings(self, day: date, clock: time) -> tuple[datetime, datetime]:
-        """Of a time's two readings at a clock change, quiet hours take the one that adds."""
-        first = self.at(day, clock.replace(fold=0))
-        second = self.at(day, clock.replace(fold=1))
-        return first, second
+@lru_cache  # the gate asks about the same few nights for every dated item
+def _quiet_hours_from(day: date, start: time, end: time, zone: ZoneInfo) -> Period:
+    """The quiet hours that begin on a day. At a clock change they take the reading that adds."""
+    last_day = day
+    if end < start:
+        last_day += DAY
+    return Period(min(_both_readings(day, start, zone)), max(_both_readings(last_day, end, zone)))
+
+
+def _both_readings(day: date, clock: time, zone: ZoneInfo) -> list[datetime]:
+    moment = datetime.combine(day, clock, zone)
+    return [moment.replace(fold=fold).astimezone(UTC) for fold in (0, 1)]

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import lru_cache
 
 from hermes_proactive.adapters.store.database import Database, Param, moment
 from hermes_proactive.model.decisions import Decision, Reason
 from hermes_proactive.model.values import frozen
 
-_IS_LATEST_OF_AN_OPEN_ITEM = """id IN (
+_LATEST_OF_OPEN_ITEMS = """
+SELECT item, reason, until FROM decisions WHERE id IN (
     SELECT (SELECT max(id) FROM decisions WHERE item = items.id)
     FROM items WHERE closed_at IS NULL
 )"""
@@ -36,11 +38,8 @@ class Decisions:
 
     def current(self) -> dict[int, Decision]:
         """The latest decision about each open item, by the item's id."""
-        latest = {}
-        for logged in self._select(_IS_LATEST_OF_AN_OPEN_ITEM):
-            if logged.item is not None:
-                latest[logged.item] = logged.decision
-        return latest
+        rows = self._db.execute(_LATEST_OF_OPEN_ITEMS)
+        return {item: _decision(reason, until) for item, reason, until in rows}
 
     def add(self, item_id: int | None, decision: Decision, now: datetime) -> None:
         sql = "INSERT INTO decisions (item, at, reason, until) VALUES (?, ?, ?, ?)"
@@ -63,8 +62,12 @@ class Decisions:
         sql = f"SELECT item, at, reason, until FROM decisions WHERE {where}"
         entries = []
         for item, at, reason, until in self._db.execute(sql, *params):
-            if until is not None:
-                until = moment(until)
-            decision = Decision(reason=Reason(reason), until=until)
-            entries.append(Logged(item=item, at=moment(at), decision=decision))
+            entries.append(Logged(item=item, at=moment(at), decision=_decision(reason, until)))
         return entries
+
+
+@lru_cache(maxsize=1024)  # many items wait for the same moment
+def _decision(reason: str, until: float | None) -> Decision:
+    if until is None:
+        return Decision(Reason(reason))
+    return Decision(Reason(reason), moment(until))

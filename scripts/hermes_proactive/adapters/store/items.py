@@ -16,6 +16,12 @@ SELECT item FROM marks
 UNION SELECT id FROM items WHERE closed_at IS NOT NULL
 UNION SELECT item FROM revisions GROUP BY item HAVING count(*) > 1 OR max(actor != ?)"""
 
+# The last of the numbers that are taken without a gap, from a given one on.
+_END_OF_RUN = """
+SELECT number FROM items AS taken
+WHERE number >= ? AND NOT EXISTS (SELECT 1 FROM items WHERE number = taken.number + 1)
+ORDER BY number LIMIT 1"""
+
 
 class Items:
     """Deleting an item deletes its revisions, decisions and marks too."""
@@ -134,6 +140,6 @@ class Items:
             self._release_numbers(closed_before=now - NUMBER_RESERVED)
             self._numbered_at = now
             self._lowest_untried = 1
-        while self._db.value("SELECT 1 FROM items WHERE number = ?", self._lowest_untried):
-            self._lowest_untried += 1
+        if self._db.value("SELECT 1 FROM items WHERE number = ?", self._lowest_untried):
+            self._lowest_untried = self._db.value(_END_OF_RUN, self._lowest_untried) + 1
         return self._lowest_untried

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple, Self
 
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.learning.study import Study
@@ -30,7 +31,7 @@ def weigh(study: Study, claims: Sequence[Claim]) -> list[Claim]:
 
     senders = _Senders(study, claims, verdicts)
     favourites = {}
-    for person in study.people.values():
+    for person in senders.worth_weighing():
         weight = senders.weigh(person)
         habit = senders.quickly_answered(person)
         if habit and not senders.is_unwanted(person, weight):
@@ -55,7 +56,8 @@ def _recent_verdicts(store: Store, now: datetime) -> list[Verdict]:
 
 
 def _weigh_kinds(study: Study, verdicts: Sequence[Verdict]) -> None:
-    before = study.store.weights.get() or {}
+    stored = study.store.weights.get()
+    before = stored or {}
     weights: dict[str, float] = {}
     for kind in sorted({verdict.item.kind for verdict in verdicts}):
         own = [verdict for verdict in verdicts if verdict.item.kind == kind]
@@ -63,7 +65,8 @@ def _weigh_kinds(study: Study, verdicts: Sequence[Verdict]) -> None:
         if weight != before.get(kind, 1):
             study.changes.append(f"{kind} counts {weight:.0%}: {trust.tally(own)}")
         weights[kind] = weight
-    study.store.weights.put("", weights)
+    if weights != stored:
+        study.store.weights.put("", weights)
 
 
 def _offers_of_priority(favourites: dict[str, Habit]) -> list[Priority]:
@@ -81,6 +84,29 @@ def _offers_of_priority(favourites: dict[str, Habit]) -> list[Priority]:
         )
         offers.append(offer)
     return offers
+
+
+class _Standing(NamedTuple):
+    """The fields of a `Person` that weighing sets. The defaults are the same."""
+
+    weight: float = 1.0
+    odds: float = 1.0
+    kept_priority: bool = False
+    usual_days: int | None = None
+    waiting_days: int | None = None
+
+    @classmethod
+    def of(cls, person: Person) -> Self:
+        return cls(
+            weight=person.weight,
+            odds=person.odds,
+            kept_priority=person.kept_priority,
+            usual_days=person.usual_days,
+            waiting_days=person.waiting_days,
+        )
+
+
+_USUAL = _Standing()
 
 
 class _Senders:
@@ -119,6 +145,15 @@ class _Senders:
         if not is_decided:
             self.verdicts_by_name[self.study.namesakes.of(sender)].append(verdict)
 
+    def worth_weighing(self) -> list[Person]:
+        """Everyone but the many who have the usual weight, and no reason to have another."""
+        known_of = {*self.verdicts, *self.priorities, *(circle for _, circle in self.habits)}
+        return [
+            person
+            for person in self.study.people.values()
+            if self.study.circles.of(person.address) in known_of or _Standing.of(person) != _USUAL
+        ]
+
     def quickly_answered(self, person: Person) -> Habit | None:
         """The owner's habit with this person, if it is to answer within a working day."""
         circle = self.study.circles.of(person.address)
@@ -137,7 +172,7 @@ class _Senders:
         study = self.study
         circle = study.circles.of(person.address)
         verdicts = self.verdicts[circle]
-        reasons = [trust.tally(verdicts)]
+        reasons = []
 
         start = 1.0
         if self.quickly_answered(person):
@@ -149,18 +184,18 @@ class _Senders:
             reasons.append("a priority")
 
         odds = trust.odds_of_being_wanted(verdicts, study.now)
-        weighed = replace(person, weight=weight, odds=odds, usual_days=None, waiting_days=None)
-        weighed = replace(weighed, kept_priority=circle in self.priorities)
+        standing = _Standing(weight, odds, kept_priority=circle in self.priorities)
         habit = self.habits.get((Side.PERSON, circle))
         if habit:
             waiting_days = min(habit.days + 1, LONGEST_WAIT)
-            weighed = replace(weighed, usual_days=habit.days, waiting_days=waiting_days)
+            standing = standing._replace(usual_days=habit.days, waiting_days=waiting_days)
             reasons.append(f"answers in {habit.days} d")
 
-        if weighed != person:
+        if standing != _Standing.of(person):
             email = person.address.email
-            study.store.people.put(email, weighed)
-            study.changes.append(f"{email} counts {weight:.0%}: {', '.join(reasons)}")
+            study.store.people.put(email, replace(person, **standing._asdict()))
+            because = ", ".join([trust.tally(verdicts), *reasons])
+            study.changes.append(f"{email} counts {weight:.0%}: {because}")
         return weight
 
     def offers_to_mute(self) -> list[Mute]:

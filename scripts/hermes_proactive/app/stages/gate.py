@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.clock import follow_clock
 from hermes_proactive.app.presence.attention import attention
 from hermes_proactive.app.runtime import Runtime
@@ -41,14 +42,21 @@ def _sleeps_on(runtime: Runtime) -> bool:
         lull = store.lull.get()
         if lull is None or now >= lull.until:
             return False
-        if not runtime.turns.has_slept_through("gate", lull.last_look, now):
+        if not runtime.turns.has_slept_through("gate", _last_look(store, lull), now):
             return False
         if stale_sources(store, runtime.sources, runtime.settings, now):
             return False
         follow_clock(runtime, now)
-        store.lull.put("", replace(lull, last_look=now))
         runtime.turns.sleep("gate", now, lull.wake_at, runtime.settings_stamp)
     return True
+
+
+def _last_look(store: Store, lull: Lull) -> datetime:
+    """The pass that began a lull, or the last time that was noted during it."""
+    clock_log = store.clock_log.get()
+    if clock_log is None:
+        return lull.since
+    return max(lull.since, clock_log.last)
 
 
 def make_plan(runtime: Runtime, now: datetime, *, queued: bool) -> Plan:
@@ -87,7 +95,7 @@ def commit(runtime: Runtime, plan: Plan, now: datetime, standing: Sequence[Posti
         wake_at = now  # saying something can bring the next mention into view
         if mode.active:
             runtime.turns.wake("deliver")
-    store.lull.put("", Lull(last_look=now, until=plan.lull_until or now, wake_at=wake_at))
+    store.lull.put("", Lull(since=now, until=plan.lull_until or now, wake_at=wake_at))
     runtime.turns.sleep("gate", now, wake_at, runtime.settings_stamp)
 
 

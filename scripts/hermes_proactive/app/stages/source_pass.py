@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
+from functools import cached_property
 
 from hermes_proactive.adapters.sources.feed import POLL_SECONDS, batches
 from hermes_proactive.adapters.store import Store
@@ -24,6 +25,7 @@ from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.letters import Letter
 from hermes_proactive.model.log import log, whereabouts
 from hermes_proactive.model.observations import Coverage, Health
+from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Cursor, Pull, Source
 from hermes_proactive.model.values import frozen
 from hermes_proactive.rules.schedule import minutes
@@ -85,7 +87,6 @@ class _SourcePass:
         self._runtime = runtime
         self._store = runtime.store
         self._source = source
-        self._owner = runtime.owner
         self._allowance = allowance
         self._progress = progress
         self._began = runtime.clock()
@@ -93,6 +94,10 @@ class _SourcePass:
         self._health = self._before
         if source.medium == "mail":
             self._health = rereading.begin_slice(self._store, self._health, self._began)
+
+    @cached_property
+    def _owner(self) -> Owner:
+        return self._runtime.owner
 
     def run(self) -> Generator[None, None, bool]:
         """Read, and record how that went. False if there was no time to find out."""
@@ -180,7 +185,7 @@ class _SourcePass:
         else:
             health = after_pass(store, self._health, source.label, now, complete=complete)
         store.health.put(source.key, health)
-        if complete:
+        if complete and source.medium == "mail":
             rereading.end_slice(store, source.key)
 
         if health.code != self._before.code:

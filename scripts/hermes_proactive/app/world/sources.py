@@ -126,6 +126,10 @@ def is_fresh(health: Health | None, settings: Settings, now: datetime) -> bool:
     return abs(now - health.read_at) < minutes(settings.holds.stale_minutes)
 
 
+def _health_by_key(store: Store) -> dict[str, Health]:
+    return {health.key: health for health in store.health.all()}
+
+
 def partly_read(store: Store, sources: Sequence[Source]) -> list[Source]:
     """The sources in which some mail, event or file could not be read."""
     return [source for source in sources if store.unreadable(source.key).count()]
@@ -136,9 +140,10 @@ def untried_sources(
 ) -> list[Source]:
     """The sources that have not even been tried lately, as after downtime."""
     limit = minutes(settings.holds.stale_minutes)
+    healths = _health_by_key(store)
     untried = []
     for source in sources:
-        health = store.health.get(source.key)
+        health = healths.get(source.key)
         if health is None or health.tried_at is None or abs(now - health.tried_at) >= limit:
             untried.append(source)
     return untried
@@ -154,10 +159,11 @@ def stale_sources(
 
     An account's mail is fresh only as a whole: the answer to its inbox lies in its sent folder.
     """
+    healths = _health_by_key(store)
     stale = set()
     stale_accounts = set()
     for source in sources:
-        if not is_fresh(store.health.get(source.key), settings, now):
+        if not is_fresh(healths.get(source.key), settings, now):
             stale.add(source.key)
             if source.medium == "mail":
                 stale_accounts.add(source.account)
@@ -178,8 +184,9 @@ def whole_since(
     mailboxes = [source for source in sources if source.medium == "mail"]
     by_account: dict[str, datetime] = {}
     blind_accounts = set()
+    healths = _health_by_key(store)
     for source in mailboxes:
-        health = store.health.get(source.key)
+        health = healths.get(source.key)
         if health and health.coverage and abs(now - health.coverage.until) < limit:
             since = health.coverage.since
             by_account[source.account] = max(since, by_account.get(source.account, since))

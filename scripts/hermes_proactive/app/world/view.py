@@ -56,8 +56,7 @@ def update_items(store: Store, schedule: Schedule, now: datetime) -> Present:
         events = events_after(store, now)
         turn_reminders(store, schedule, now)
         items = store.items.open()
-        note_priorities(store, items, schedule.settings)
-        people = people_in(store, items)
+        people = note_priorities(store, items, schedule.settings)
         if refresh_calendar_items(store, items, events, people, schedule, now):
             items = store.items.open()
             people = people_in(store, items)

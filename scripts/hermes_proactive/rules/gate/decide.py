@@ -1,6 +1,6 @@
 """One pass of the gate. Every item gets a reason, and then the lanes take what is ready in turn."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from datetime import datetime
 
 from hermes_proactive.model.decisions import Decision, Reason
@@ -28,8 +28,9 @@ from hermes_proactive.rules.situations.mentions import Mention, mentions_left
 def decide(view: View, settings: Settings, now: datetime) -> Plan:
     """What to say now. The same view, settings and time always give the same plan."""
     planner = Planner(view, settings, now)
+    left_over = set(carried_over(view))
     for item in _best_first(view, planner.schedule, now):
-        planner.decisions[item.id] = _admit(planner, item)
+        planner.decisions[item.id] = _admit(planner, item, left_over)
 
     say_urgent(planner)
     say_punctual_reminders(planner)
@@ -50,7 +51,7 @@ def _best_first(view: View, schedule: Schedule, now: datetime) -> list[Item]:
     return sorted(view.items, key=rank)
 
 
-def _admit(planner: Planner, item: Item) -> Decision:
+def _admit(planner: Planner, item: Item, left_over: Set[int]) -> Decision:
     """Offer an item to the lanes if it is ready. Returns its reason, should no lane give one."""
     view = planner.view
     now = planner.now
@@ -83,7 +84,7 @@ def _admit(planner: Planner, item: Item) -> Decision:
         planner.blocked.append(ready)
         return outage
     planner.ready.append(ready)
-    if item.id in carried_over(view):
+    if item.id in left_over:
         return Decision(Reason.DIGEST_FULL)
     return Decision(Reason.NEXT_DIGEST)
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from hermes_proactive.model.languages import pattern_for_any
 from hermes_proactive.model.people import Address, Person
@@ -14,7 +15,7 @@ Circle = tuple[str, ...]  # the addresses of one person, in order
 _ROLE = re.compile(f"@|{pattern_for_any('learning', 'roles')}")
 
 # What is left out when addresses are compared: "tom.becker+news@example.com" is "tombecker".
-_ADDRESS_TRIMMINGS = r"[+@].*|[._-]"
+_ADDRESS_TRIMMINGS = re.compile(r"[+@].*|[._-]")
 
 
 class Circles(dict[str, Circle]):
@@ -32,12 +33,14 @@ def find_circles(people: Iterable[Person], *, by_name_alone: bool = False) -> Ci
     """
     groups = defaultdict(list)
     for person in people:
-        name_words = _full_name(person.address)
-        if not person.was_written_to or not name_words:
+        if not person.was_written_to:
+            continue
+        name_words = _full_name(person.address.name)
+        if not name_words:
             continue
         mailbox = ""
         if not by_name_alone:
-            mailbox = re.sub(_ADDRESS_TRIMMINGS, "", person.address.email)
+            mailbox = _ADDRESS_TRIMMINGS.sub("", person.address.email)
         groups[name_words, mailbox].append(person.address.email)
 
     circles = Circles()
@@ -47,9 +50,10 @@ def find_circles(people: Iterable[Person], *, by_name_alone: bool = False) -> Ci
     return circles
 
 
-def _full_name(address: Address) -> tuple[str, ...]:
+@lru_cache(maxsize=8192)
+def _full_name(name: str) -> tuple[str, ...]:
     """The words of a person's full name, sorted; none for a part of a name, or a role."""
-    name = address.name.casefold()
+    name = name.casefold()
     words = sorted(re.findall(r"\w\w+", name))
     is_full = len(words) > 1 or re.fullmatch(f"{DENSE_LETTER}{{3}}", name)
     if not is_full or _ROLE.search(name):

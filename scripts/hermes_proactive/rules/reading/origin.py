@@ -1,5 +1,7 @@
 """Tells a person's mail from bounces, auto-replies, invitations, notifications and bulk mail."""
 
+from functools import lru_cache
+
 from hermes_proactive.model.acts import Origin
 from hermes_proactive.model.mail import Filed, Mail
 from hermes_proactive.model.people import Owner
@@ -57,6 +59,7 @@ _CAMPAIGN_HEADERS = (
 _AUTO_REPLY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-vacation")
 
 
+@lru_cache(maxsize=1024)  # threading asks several times about each mail
 def bare_subject(subject: str) -> str:
     """A subject without "Re:", "Fwd:" and the like. A list's tag before them stays."""
     subject = " ".join(subject[:_MAX_SUBJECT].split())

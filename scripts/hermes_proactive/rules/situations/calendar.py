@@ -75,6 +75,11 @@ def _item(
     sources: set[str] = set()
     for merged in events:
         sources.update(merged.sources)
+    clashes_with = None
+    other_organizer = None
+    if len(events) > 1:
+        clashes_with = events[0].event.title
+        other_organizer = events[0].event.organizer
     details = EventDetails(
         title=event.title,
         occurrences=tuple(merged.identity for merged in events),
@@ -82,10 +87,9 @@ def _item(
         all_day=all_day,
         organizer=event.organizer,
         open_loops=open_loops,
+        clashes_with=clashes_with,
+        other_organizer=other_organizer,
     )
-    if len(events) > 1:
-        other = events[0].event
-        details = replace(details, clashes_with=other.title, other_organizer=other.organizer)
     return Item(
         key=key,
         kind=kind,
