@@ -103,11 +103,15 @@ def parse_with_stdlib(path):
 
 def measure_scan(benchmark, box):
     short_process.prepare()  # as the command does; both sides gain by it
-    scanning, scanned = timed(scan, [box.path], parse_settings(SETTINGS), TODAY)
-    parsing, _ = timed(parse_with_stdlib, box.path)
+    ratios = []
+    for _ in range(benchmark.size(full=3, tiny=1)):
+        scanning, scanned = timed(scan, [box.path], parse_settings(SETTINGS), TODAY)
+        parsing, _ = timed(parse_with_stdlib, box.path)
+        ratios.append(scanning / parsing)
     benchmark.require("scan reads every mail", scanned.mails == box.mails)
     benchmark.require("scan finds something open", scanned.items)
-    benchmark.target(f"scan of {box.size:,}, against parsing", scanning / parsing, at_most=1)
+    ratio = statistics.median(ratios)
+    benchmark.target(f"scan of {box.size:,}, against parsing", ratio, at_most=1)
 
 
 def peak_megabytes():

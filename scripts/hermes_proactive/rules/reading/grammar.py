@@ -22,7 +22,7 @@ _YEAR_DIGITS = 4
 _MULTIPLIERS = (10, 1000)  # "two ten" is twenty
 
 # A phrase is made of whole words, and is no part of a path, a price or an address.
-_WORD_START = r"\b(?<![/$#@])"
+_WORD_START = r"\b(?=\w)(?<![/$#@])"
 _WORD_END = r"(?![\w/@%])"
 # Without spaces between words, it must at least not start or end inside a number.
 _NUMBER_START = r"(?!((?<=\d)|(?<=\d[.:]))\d)"

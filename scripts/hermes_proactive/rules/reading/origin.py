@@ -46,6 +46,7 @@ _ADVERT = lazy(r"\s*[(\[【<]{advert}[)\]】>]", _WORDS)  # "[ad]"
 _REACTION = lazy(
     r"[^\n]{0,80}\s{0,8}[^\n]{0,80}{reaction}", _WORDS
 )  # "Tom reacted to your message"
+_REACTION_WORDS = lazy("{reaction}", _WORDS)
 _GMAIL_REACTION = "text/vnd.google.email-reaction+json"
 
 _CAMPAIGN_HEADERS = (
@@ -205,7 +206,7 @@ def by_text(mail: Mail, own: str) -> Origin | None:
 
     if len(own) <= _MAX_AWAY_REPLY and _says_away(text, cues):
         return Origin.AUTO_REPLY
-    if _REACTION.match(plain(sample).lstrip()):
+    if _reports_a_reaction(plain(sample).lstrip()):
         return Origin.NOTIFICATION
     if is_discussion_list(mail) or "list-id" in mail.headers:
         return None  # the list's own footer says how to unsubscribe
@@ -221,6 +222,11 @@ def by_text(mail: Mail, own: str) -> Origin | None:
     if _sells(text, cues):
         return Origin.BULK
     return None
+
+
+def _reports_a_reaction(text: str) -> bool:
+    """The words are looked for first, since it is slow to try every length of a name."""
+    return bool(_REACTION_WORDS.search(text) and _REACTION.match(text))
 
 
 def _says_away(text: str, cues: Language) -> bool:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 
 from hermes_proactive.adapters.sources.mail.mime_text import decode_words
@@ -54,6 +55,7 @@ def folder_role(path: str) -> Role:
     return role_of_names(_LEVEL_SEPARATOR.split(decoded))
 
 
+@lru_cache  # it is asked for each mail of a folder
 def is_sent_folder(name: str) -> bool:
     """Whether a folder such as `INBOX.Sent Items` or `[Gmail]/Sent Mail` holds sent mail."""
     return re.fullmatch(pattern_for_any("folders", "sent"), _last_level(name)) is not None

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from email import utils
 from email.message import Message
 from email.parser import HeaderParser
+from functools import lru_cache
 from typing import NamedTuple
 
 from hermes_proactive.adapters.sources import limits
@@ -32,6 +33,7 @@ _COMMENT = re.compile(r"\([^()]*\)")
 _THREAD_INDEX = re.compile(r"[A-Za-z0-9+/]{29}")
 
 _LONGEST_DATE = 200  # characters
+_LONGEST_REMEMBERED = 1000  # characters of a list of addresses
 _PLAUSIBLE_YEARS = range(1981, 2200)
 _MOST_MARKS_A_RECIPIENT = 5  # commas and at signs, of which a name may hold some too
 
@@ -123,8 +125,13 @@ def too_many_recipients() -> Problem:
 
 def addresses(headers: Message, name: str) -> tuple[Address, ...]:
     """The addresses in all headers of one name, each once."""
-    values = [_unfold(value) for value in headers.get_all(name, [])]
+    values = tuple(_unfold(value) for value in headers.get_all(name, []))
+    if sum(map(len, values)) <= _LONGEST_REMEMBERED:
+        return _remembered_addresses(values)
+    return _addresses_in(values)
 
+
+def _addresses_in(values: tuple[str, ...]) -> tuple[Address, ...]:
     # Parsing is slow, so a list that is far too long is refused by a rough count.
     marks = sum(value.count(",") + value.count("@") for value in values)
     if marks > _MOST_MARKS_A_RECIPIENT * limits.RECIPIENTS:
@@ -144,7 +151,11 @@ def addresses(headers: Message, name: str) -> tuple[Address, ...]:
     return tuple(found.values())
 
 
-def _split_addresses(values: list[str]) -> list[tuple[str, str]]:
+# The same few people write most of a mailbox.
+_remembered_addresses = lru_cache(maxsize=1024)(_addresses_in)
+
+
+def _split_addresses(values: tuple[str, ...]) -> list[tuple[str, str]]:
     """Cut lists of addresses into pairs of a label and an address."""
     if not values:
         return []
@@ -210,8 +221,11 @@ def parse_date(value: str) -> datetime | None:
 
 def parameter(headers: Message, name: str, header: str = "content-type") -> str:
     """One parameter of a header, such as the charset of Content-Type. Empty without it."""
-    if headers.get(header, "").count(";") > limits.MIME_PARAMETERS:
+    whole = headers.get(header, "")
+    if whole.count(";") > limits.MIME_PARAMETERS:
         raise Problem("mail_limit-parameters", most=limits.MIME_PARAMETERS)
+    if name.lower() not in whole.lower():  # which spares the slow parsing
+        return ""
     value = headers.get_param(name, "", header)
     if isinstance(value, str):
         return value

@@ -122,6 +122,8 @@ def decode_words(value: str) -> str:
 
     Neighbouring words are decoded together, because mailers split a character across them.
     """
+    if value.isascii() and "=?" not in value:
+        return one_line(storable(value))
     texts = []
     for charset, pieces in groupby(_header_pieces(value), key=lambda piece: piece.charset):
         content = b"".join(piece.content for piece in pieces)
