@@ -8,9 +8,9 @@ import shutil
 from pathlib import Path
 
 from hermes_proactive import __version__
+from hermes_proactive.adapters.cipher import Cipher, dump_keys
 from hermes_proactive.adapters.config_file import save_settings
 from hermes_proactive.adapters.host import plugin
-from hermes_proactive.adapters.store.cipher import Cipher, dump_keys
 from hermes_proactive.adapters.store.copies import (
     copy_database,
     opened_rows,

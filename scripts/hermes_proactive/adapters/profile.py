@@ -6,6 +6,14 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from hermes_proactive.adapters.cipher import (
+    KEY_NAME,
+    Cipher,
+    Keys,
+    dump_keys,
+    load_keys,
+    new_key,
+)
 from hermes_proactive.adapters.config_file import read_settings, save_settings
 from hermes_proactive.adapters.key_folder import copied_together, folder_inside, folder_outside
 from hermes_proactive.adapters.secrets import (
@@ -19,14 +27,6 @@ from hermes_proactive.adapters.secrets import (
     set_lock,
 )
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.cipher import (
-    KEY_NAME,
-    Cipher,
-    Keys,
-    dump_keys,
-    load_keys,
-    new_key,
-)
 from hermes_proactive.adapters.store.damage import mend
 from hermes_proactive.adapters.store.database import (
     Binding,

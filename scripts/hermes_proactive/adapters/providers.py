@@ -1,14 +1,17 @@
 """What each type of entry in the `sources` setting does: its name, sources, grants and writer.
 
-A provider's code is imported only when it is used, since most jobs need little of it.
+A provider's code is imported only when it is used, since most jobs need little of it. What
+an idle pull runs imports the settings' classes only as types: see `sync_note`.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hermes_proactive.adapters.sources.caldav.source import caldav_grants, caldav_sources
 from hermes_proactive.adapters.sources.google.sources import google_grants, google_sources
@@ -16,19 +19,21 @@ from hermes_proactive.adapters.sources.imap.access import credential, mailbox_gr
 from hermes_proactive.adapters.sources.imap.source import imap_source
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.settings.sources import (
-    CaldavSource,
-    CalendarUrlSource,
-    FileSource,
-    GoogleSource,
-    MailServer,
-    SourceSettings,
-)
 from hermes_proactive.model.sources import Source
 from hermes_proactive.model.values import frozen
-from hermes_proactive.model.writes import Grant, Grants
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.ports import Secrets
+    from hermes_proactive.model.settings import Settings
+    from hermes_proactive.model.settings.sources import (
+        CaldavSource,
+        CalendarUrlSource,
+        FileSource,
+        GoogleSource,
+        MailServer,
+        SourceSettings,
+    )
+    from hermes_proactive.model.writes import Grant, Grants
 
 
 @frozen

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from hermes_proactive.adapters.cipher import Cipher
 from hermes_proactive.adapters.private_files import write_private
-from hermes_proactive.adapters.store.cipher import Cipher
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.values import frozen
 

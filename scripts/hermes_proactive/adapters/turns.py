@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hermes_proactive.adapters.private_files import write_private
-from hermes_proactive.adapters.quick.marks import end_rests
+from hermes_proactive.adapters.quick.marks import end_rest, end_rests
 from hermes_proactive.model.home import Home
 
 LONGEST_SLEEP = 900  # seconds
@@ -62,6 +62,8 @@ class Turns:
         with ExitStack() as locks:
             with self.lock("sync") as is_open:
                 held = is_open and locks.enter_context(self.lock(f"source-{key}"))
+            if held:  # a quick check would compare the source with what was known before this read
+                self._end_rest_of_sync()
             yield held
 
     @contextmanager
@@ -118,6 +120,9 @@ class Turns:
     def _end_rests(self) -> None:
         end_rests(str(self._home.state))
 
+    def _end_rest_of_sync(self) -> None:
+        end_rest(str(self._home.state), "sync")
+
     def _path(self, job: str) -> Path:
         return self._home.run / f"wake-{job}"
 
@@ -151,6 +156,9 @@ class SoleTurns(Turns):
         self._sleeps.pop(job, None)
 
     def _end_rests(self) -> None:
+        pass
+
+    def _end_rest_of_sync(self) -> None:
         pass
 
     def _read(self, job: str) -> Sleep | None:

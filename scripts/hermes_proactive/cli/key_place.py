@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from hermes_proactive.adapters.cipher import KEY_NAME
 from hermes_proactive.adapters.key_folder import folder_outside
 from hermes_proactive.adapters.profile import BESIDE_STORE, PLAIN_PLACES, Place, exposing_copy
 from hermes_proactive.adapters.secrets import IN_FILE, IN_VARIABLE, KEYRING, keyring_works, lock_of
-from hermes_proactive.adapters.store.cipher import KEY_NAME
 from hermes_proactive.adapters.store.database import read_binding
 from hermes_proactive.model.home import Home
 

@@ -10,19 +10,21 @@ import importlib
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
 from hermes_proactive.adapters.deadlines import ending_after
 from hermes_proactive.adapters.log_file import start_log
 from hermes_proactive.adapters.quick.marks import JOB_ENDED
+from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.log import log, whereabouts
 
 if TYPE_CHECKING:  # `__main__` prepares the process before anything heavy is loaded
     from hermes_proactive.app.runtime import Runtime
+    from hermes_proactive.jobs.quick_sync import Refusal
 
 # Each job, and the stages that it may leave work for.
 FOLLOWED_BY = {
@@ -64,10 +66,29 @@ def main(job: str) -> int:
 
     Cron keeps what is printed, so this prints only an impersonal code, and only on failure.
     """
+    if job != "sync":
+        return _run_whole(job)
+    from hermes_proactive.jobs import quick_sync
+
+    home = Home.current()
+    with ending_after(JOB_SECONDS):
+        finding = quick_sync.check(home)
+    if not finding.is_idle:
+        return _run_whole(job, finding.refusal)
+    now = datetime.now(UTC)
+    if any(Turns(home).is_due(stage, now) for stage in FOLLOWED_BY[job]):
+        return _run_whole("gate")  # so that a sync by hand is a whole tick
+    return 0
+
+
+def _run_whole(job: str, refusal: Refusal | None = None) -> int:
     from hermes_proactive.jobs.resting import resting_afterwards
 
     try:
         with _round(job) as runtime:
+            if refusal:
+                sources = refusal.standing_in(runtime.sources)
+                runtime.open_sources = lambda _: sources
             began = runtime.clock()
             start_log(runtime.home)
             with resting_afterwards(runtime, job):

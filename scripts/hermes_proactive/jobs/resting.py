@@ -1,4 +1,4 @@
-"""Let a job that has done everything rest, so that its launcher makes a quick check instead."""
+"""Let a job that has done everything rest, so that a quick check is made instead."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hermes_proactive.adapters import quick
 from hermes_proactive.adapters.quick import marks
+from hermes_proactive.adapters.quick.files import FILE_SOURCES
 from hermes_proactive.app.runtime import Runtime
 from hermes_proactive.model.presence import AT_DESK, STALE
 from hermes_proactive.model.writes import UNDER_WAY
@@ -27,7 +28,7 @@ class Terms(NamedTuple):
 
 @contextmanager
 def resting_afterwards(runtime: Runtime, job: str) -> Iterator[None]:
-    """Around a job's run. It may rest only if its sign is the same afterwards as before."""
+    """Around a job's run. It may rest on a sign only if that is the same afterwards as before."""
     if job not in _TERMS:
         yield
         return
@@ -39,7 +40,8 @@ def resting_afterwards(runtime: Runtime, job: str) -> Iterator[None]:
     yield
 
     sign = quick.sign(job, state, options)
-    if sign is None or sign != sign_before:
+    asks_servers = job == "sync" and _has_server(runtime)
+    if not asks_servers and (sign is None or sign != sign_before):
         return
     terms = _TERMS[job](runtime, began)
     if job == "snapshot" and sign == marks.NO_DESKTOP:
@@ -54,8 +56,17 @@ def resting_afterwards(runtime: Runtime, job: str) -> Iterator[None]:
         sign=sign,
         options=options,
     )
+    if asks_servers:
+        from hermes_proactive.adapters.sync_note import seal_note
+
+        rest.sign = None
+        rest.note = seal_note(runtime.store, runtime.settings, runtime.owner)
     with suppress(OSError):  # then the job runs again
         marks.write_rest(state, job, rest)
+
+
+def _has_server(runtime: Runtime) -> bool:
+    return any(entry.type not in FILE_SOURCES for entry in runtime.settings.sources)
 
 
 def _options(runtime: Runtime, job: str) -> marks.Options:

@@ -6,9 +6,9 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from hermes_proactive.adapters.cipher import new_key
 from hermes_proactive.adapters.config_file import save_settings
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.cipher import new_key
 from hermes_proactive.adapters.store.database import Binding, create_database, read_binding
 from hermes_proactive.adapters.turns import SoleTurns
 from hermes_proactive.app.runtime import Runtime

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from hermes_proactive.adapters.cipher import Cipher, dump_keys, new_key
 from hermes_proactive.adapters.profile import open_store
-from hermes_proactive.adapters.store.cipher import Cipher, dump_keys, new_key
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.items import Actor, Item, ItemState

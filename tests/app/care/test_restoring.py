@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from hermes_proactive.adapters.store.cipher import Cipher, new_key
+from hermes_proactive.adapters.cipher import Cipher, new_key
 from hermes_proactive.adapters.store.copies import write_backup
 from hermes_proactive.adapters.store.damage import find_damage, mend
 from hermes_proactive.app.care.backups import restore

@@ -2,7 +2,8 @@
 
 A job that has done everything leaves a `Rest` with a sign of what it worked on: a checksum of some
 files' times, or of the desktop's state. While the launcher finds the same sign, it only notes a
-`Confirmation`. Whenever anything is in doubt, the job runs.
+`Confirmation`. Whenever anything is in doubt, the job runs. Servers have no sign: the job itself
+asks them, in `jobs/quick_sync.py`.
 
 This package runs in Hermes's Python on every tick. It uses the standard library alone, and little
 of that: `typing`, `dataclasses` and `pathlib` would each cost half an interpreter start.
@@ -17,15 +18,27 @@ from hermes_proactive.adapters.quick.patience import within_patience
 
 def is_idle(job: str, state: str) -> bool:
     """Whether a job would find nothing to do. If so, that is recorded in place of its run."""
-    rest = marks.read_rest(state, job)
     now = time.time()
-    if rest is None or not _holds(rest, job, state, now):
+    rest = unbroken_rest(job, state, now)
+    if rest is None or rest.sign is None:
         return False
     if sign(job, state, rest.options) != rest.sign:
         return False
-    marks.write_confirmation(state, job, marks.Confirmation(since=rest.since, at=now))
-    os.utime(f"{state}/run/ran-{job}")
+    confirm(job, state, rest, now)
     return True
+
+
+def unbroken_rest(job: str, state: str, now: float) -> marks.Rest | None:
+    rest = marks.read_rest(state, job)
+    if rest is None or not _holds(rest, job, state, now):
+        return None
+    return rest
+
+
+def confirm(job: str, state: str, rest: marks.Rest, at: float) -> None:
+    """Record that nothing has changed since a rest began."""
+    marks.write_confirmation(state, job, marks.Confirmation(since=rest.since, at=at))
+    os.utime(f"{state}/run/ran-{job}")
 
 
 def sign(job: str, state: str, options: marks.Options) -> int | None:

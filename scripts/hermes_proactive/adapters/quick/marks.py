@@ -1,4 +1,4 @@
-"""The two files of a quick check. They are not encrypted, so they hold only times and checksums."""
+"""The two files of a quick check. In the clear they hold nothing personal."""
 
 import json
 import os
@@ -20,6 +20,14 @@ class Options(SimpleNamespace):
     processes: list[str]  # patterns for screen lockers and remote control
 
 
+class SealedNote(SimpleNamespace):
+    """What is needed to ask the sources. The first two fields say where its key is."""
+
+    profile: str
+    secrets: str
+    content: str
+
+
 class Rest(SimpleNamespace):
     """A job has nothing to do while its sign stays the same. Times are seconds since the epoch."""
 
@@ -27,8 +35,9 @@ class Rest(SimpleNamespace):
     until: float
     longest_gap: float  # between two checks; after a longer one the job runs
     config_stamp: int
-    sign: int
+    sign: int | None
     options: Options
+    note: SealedNote | None = None  # in place of a sign, if only a server can tell
 
 
 class Confirmation(SimpleNamespace):
@@ -47,6 +56,8 @@ def read_rest(state: str, job: str) -> Rest | None:
         with open(_rest_path(state, job), "rb") as file:
             rest = Rest(**json.load(file))
         rest.options = Options(**vars(rest)["options"])
+        if vars(rest).get("note"):
+            rest.note = SealedNote(**vars(rest)["note"])
         return rest
     except (OSError, ValueError, TypeError, KeyError):
         return None

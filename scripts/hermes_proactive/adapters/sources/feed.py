@@ -5,7 +5,7 @@ thread, which its caller can leave behind.
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from queue import Empty, SimpleQueue
@@ -26,7 +26,7 @@ class _LeftBehind(BaseException):
     """Unwinds a pull that nobody waits for any more."""
 
 
-def batches(source: Source, pull: Pull) -> Iterator[Batch | None]:
+def batches(source: Source, pull: Pull) -> Generator[Batch | None, None, None]:
     """The source's batches, with a None now and then while it keeps us waiting."""
     if source.in_memory:
         yield from source.pull(pull)

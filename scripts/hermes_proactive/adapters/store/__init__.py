@@ -7,7 +7,7 @@ tables, and the shelves that `shelves.py` declares.
 from datetime import date
 from pathlib import Path
 
-from hermes_proactive.adapters.store.cipher import Keys
+from hermes_proactive.adapters.cipher import Keys
 from hermes_proactive.adapters.store.contacts import Contacts
 from hermes_proactive.adapters.store.database import Binding
 from hermes_proactive.adapters.store.decisions import Decisions

@@ -14,7 +14,7 @@ from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
-from hermes_proactive.adapters.store.cipher import Cipher, RowId
+from hermes_proactive.adapters.cipher import Cipher, RowId
 from hermes_proactive.adapters.store.database import Database, connect, read_binding
 from hermes_proactive.adapters.store.migrations import SEALED_TABLES
 from hermes_proactive.adapters.store.rewriter import open_rows

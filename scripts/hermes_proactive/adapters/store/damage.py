@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hermes_proactive.adapters.store.cipher import Cipher, RowId
+from hermes_proactive.adapters.cipher import Cipher, RowId
 from hermes_proactive.adapters.store.database import connect
 from hermes_proactive.adapters.store.migrations import SEALED_TABLES
 from hermes_proactive.adapters.store.rewriter import Rewriter

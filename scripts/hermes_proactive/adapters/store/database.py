@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from hermes_proactive.adapters.store.cipher import Cipher, Keys, blind, key_version, new_key
+from hermes_proactive.adapters.cipher import Cipher, Keys, blind, key_version, new_key
 from hermes_proactive.adapters.store.migrations import current_format, format_of, migrate
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.values import frozen

@@ -22,8 +22,8 @@ refer to it.
 import sqlite3
 from collections.abc import Callable
 
+from hermes_proactive.adapters.cipher import Cipher
 from hermes_proactive.adapters.store import format_2
-from hermes_proactive.adapters.store.cipher import Cipher
 from hermes_proactive.adapters.store.rewriter import Rewriter
 
 SEALED_TABLES = ("records", "letters", "events", "items", "revisions", "outbox")

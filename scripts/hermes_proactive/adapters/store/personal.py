@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from typing import Any
 
-from hermes_proactive.adapters.store.cipher import RowId
+from hermes_proactive.adapters.cipher import RowId
 from hermes_proactive.adapters.store.database import Database
 from hermes_proactive.adapters.store.outbox import IS_MESSAGE
 from hermes_proactive.adapters.store.shelf import Privacy

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from hermes_proactive.adapters.store.cipher import Cipher, RowId
+from hermes_proactive.adapters.cipher import Cipher, RowId
 
 _PAGE_ROWS = 500
 

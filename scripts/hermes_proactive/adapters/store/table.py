@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from pydantic import TypeAdapter
 
-from hermes_proactive.adapters.store.cipher import RowId
+from hermes_proactive.adapters.cipher import RowId
 from hermes_proactive.adapters.store.database import Database, Param, placeholders
 from hermes_proactive.adapters.store.rewriter import open_rows
 from hermes_proactive.model.values import T

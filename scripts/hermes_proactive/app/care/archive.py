@@ -16,10 +16,10 @@ from zipfile import ZipFile
 
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
+from hermes_proactive.adapters.cipher import KEY_BYTES, Cipher, Keys
 from hermes_proactive.adapters.private_files import write_private
 from hermes_proactive.adapters.profile import Place, new_binding, read_keys
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.cipher import KEY_BYTES, Cipher, Keys
 from hermes_proactive.adapters.store.copies import copy_database, reseal, scratch_beside, scrub
 from hermes_proactive.adapters.store.database import read_binding, store_problems
 from hermes_proactive.app.care.backups import bring_forward

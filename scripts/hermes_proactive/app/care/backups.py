@@ -6,10 +6,10 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from hermes_proactive.adapters.cipher import Cipher
 from hermes_proactive.adapters.config_file import save_settings
 from hermes_proactive.adapters.profile import open_store, read_keys
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.cipher import Cipher
 from hermes_proactive.adapters.store.copies import (
     copy_database,
     reseal,

@@ -4,6 +4,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from hermes_proactive.adapters.cipher import Cipher, Keys, new_key
 from hermes_proactive.adapters.config_file import read_settings
 from hermes_proactive.adapters.profile import (
     Place,
@@ -17,7 +18,6 @@ from hermes_proactive.adapters.profile import (
 )
 from hermes_proactive.adapters.secrets import readable_secrets, wipe
 from hermes_proactive.adapters.store import Store
-from hermes_proactive.adapters.store.cipher import Cipher, Keys, new_key
 from hermes_proactive.adapters.store.copies import reseal, scrub, write_backup
 from hermes_proactive.adapters.store.database import Binding, create_database, read_binding
 from hermes_proactive.app.care.backups import set_aside

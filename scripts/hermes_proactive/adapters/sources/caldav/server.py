@@ -3,12 +3,14 @@
 A sync uses this and not the caldav library, which takes far longer to import than to ask.
 """
 
+from __future__ import annotations
+
 import shlex
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 import requests
@@ -23,7 +25,9 @@ from hermes_proactive.adapters.sources.calendars.download import (
     seconds_to_wait,
 )
 from hermes_proactive.model.errors import SourceProblem
-from hermes_proactive.model.settings.sources import CaldavSource
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.settings.sources import CaldavSource
 
 NAMESPACES = {
     "d": "DAV:",

@@ -1,15 +1,20 @@
 """The calendars of a CalDAV account as sources. What reads them is imported at the first pull."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.settings.sources import CaldavCalendar, CaldavSource
 from hermes_proactive.model.sources import Batch, Pull, Source, opaque
-from hermes_proactive.model.writes import Grant, Grants
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.ports import Secrets
+    from hermes_proactive.model.settings import Settings
+    from hermes_proactive.model.settings.sources import CaldavCalendar, CaldavSource
+    from hermes_proactive.model.writes import Grants
 
 
 def source_key(entry: CaldavSource, calendar: CaldavCalendar) -> str:
@@ -40,6 +45,8 @@ def caldav_sources(
 
 def caldav_grants(entry: CaldavSource) -> Grants:
     """After `connect caldav --write`, the owner's own calendars may be written to."""
+    from hermes_proactive.model.writes import Grant  # here, since a pull has no use for it
+
     if not entry.grant:
         return {}
     own = [calendar for calendar in entry.calendars if not calendar.shared]

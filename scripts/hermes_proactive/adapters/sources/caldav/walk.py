@@ -11,8 +11,11 @@ moves. Besides what `listing.changes` keeps, the cursor has:
     since     the start of the span before which the others were over
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from hermes_proactive.adapters.sources.caldav.collection import (
     CalendarObject,
@@ -29,9 +32,11 @@ from hermes_proactive.adapters.sources.calendars.listing import (
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.events import NOBODY, NOTIFIES, Event
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.settings.sources import CaldavCalendar, CaldavSource
 from hermes_proactive.model.sources import Batch, Pull, Unreadable, opaque
 from hermes_proactive.rules.situations.events import is_occasion
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.settings.sources import CaldavCalendar, CaldavSource
 
 OBJECTS_A_REQUEST = 100
 
@@ -55,7 +60,8 @@ class Walk:
         self._calendar = calendar
         self._owner = owner
         self._span = horizon(pull.now, owner, days)
-        self._view = opaque(view(self._span, owner), repr(calendar), str(entry.schedules))[:8]
+        facts = (calendar.id, calendar.name, calendar.shared, entry.schedules)
+        self._view = opaque(view(self._span, owner), repr(facts))[:8]
         self._cursor = dict(pull.cursor)
 
     def run(self) -> Iterator[Batch]:

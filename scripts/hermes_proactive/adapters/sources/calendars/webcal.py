@@ -3,6 +3,8 @@
 The address is a secret. The errors of `requests` quote it, so none of them is passed on.
 """
 
+from __future__ import annotations
+
 import re
 import shlex
 import time
@@ -27,13 +29,14 @@ from hermes_proactive.adapters.sources.calendars.listing import (
 )
 from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.settings.sources import CalendarUrlSource
 from hermes_proactive.model.sources import Batch, Pull, Source, opaque
 
 if TYPE_CHECKING:
     from requests import Response
+
+    from hermes_proactive.model.ports import Secrets
+    from hermes_proactive.model.settings import Settings
+    from hermes_proactive.model.settings.sources import CalendarUrlSource
 
 # For each header of an answer, the header that asks whether it still holds.
 _CONDITIONS = {
@@ -143,13 +146,13 @@ def _download(url: str, conditions: dict[str, str], advice: Problem) -> _Downloa
         raise SourceProblem("calendar_down", error=type(error).__name__) from None
 
 
-def _skip_body_of_redirect(answer: "Response", **_options: object) -> None:
+def _skip_body_of_redirect(answer: Response, **_options: object) -> None:
     """Close a redirect, whose body `requests` would otherwise load whatever its size."""
     if answer.is_redirect:
         answer.close()
 
 
-def _refusal(answer: "Response", advice: Problem) -> SourceProblem:
+def _refusal(answer: Response, advice: Problem) -> SourceProblem:
     """The problem that an unexpected status stands for."""
     status = answer.status_code
     wait = seconds_to_wait(answer)
@@ -164,7 +167,7 @@ def _refusal(answer: "Response", advice: Problem) -> SourceProblem:
     )
 
 
-def _conditions(answer: "Response") -> dict[str, str]:
+def _conditions(answer: Response) -> dict[str, str]:
     conditions = {}
     for header, question in _CONDITIONS.items():
         if header in answer.headers:

@@ -5,10 +5,13 @@ with the last listing. A lapsed token, a new day and an edited series thus take 
 gives only real differences.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from http import HTTPStatus
+from typing import TYPE_CHECKING
 
 from hermes_proactive.adapters.sources.calendars.listing import (
     Listing,
@@ -24,8 +27,10 @@ from hermes_proactive.adapters.sources.google.login import connect_command
 from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.events import Event
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.settings.sources import GoogleCalendar
 from hermes_proactive.model.sources import Batch, Pull, Unreadable
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.settings.sources import GoogleCalendar
 
 _TOKEN_REFUSED = (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 

@@ -1,17 +1,21 @@
 """From an event as Google Calendar gives it to our own `Event`."""
 
+from __future__ import annotations
+
 import re
 from base64 import urlsafe_b64encode
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 from zoneinfo import ZoneInfo
 
 from hermes_proactive.adapters.sources.google.client import Json, escape_for_link
 from hermes_proactive.model.events import Event, EventType, Response
 from hermes_proactive.model.people import Address, Owner
-from hermes_proactive.model.settings.sources import GoogleCalendar
 from hermes_proactive.model.values import frozen
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.settings.sources import GoogleCalendar
 
 # How the id of the calendar of the contacts' birthdays ends.
 BIRTHDAYS = "#contacts@group.v.calendar.google.com"

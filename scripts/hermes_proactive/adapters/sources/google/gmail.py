@@ -11,12 +11,15 @@ queue. It holds:
     paced     set while a long read is unfinished
 """
 
+from __future__ import annotations
+
 import time
 from base64 import urlsafe_b64decode
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from http import HTTPStatus
+from typing import TYPE_CHECKING
 
 from googleapiclient.errors import HttpError
 
@@ -42,9 +45,10 @@ from hermes_proactive.adapters.sources.mail.mime import as_filed, check_size, pa
 from hermes_proactive.model.errors import Problem
 from hermes_proactive.model.mail import Filed
 from hermes_proactive.model.people import Address
-from hermes_proactive.model.settings import Settings
 from hermes_proactive.model.sources import SEND_AS, Arrival, Batch, Cursor, Pull, Unreadable, opaque
-from hermes_proactive.rules.errands.finding import may_hold_errand
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.settings import Settings
 
 DAY = 86_400
 YEAR = 365 * DAY
@@ -348,5 +352,8 @@ class Mailbox:
 
 
 def _may_hold_errand(head: Json) -> bool:
+    # Imported here, since it loads the reader, and most pulls find nothing.
+    from hermes_proactive.rules.errands.finding import may_hold_errand
+
     mail = without_text(head)
     return mail is not None and may_hold_errand(mail)

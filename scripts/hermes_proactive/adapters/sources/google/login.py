@@ -1,13 +1,18 @@
 """A login at Google, and where it is kept. Reading and writing each have their own."""
 
+from __future__ import annotations
+
 import json
 from dataclasses import asdict, field, replace
+from typing import TYPE_CHECKING
 
 from hermes_proactive.model.errors import SourceProblem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.ports import Secrets
 from hermes_proactive.model.sources import opaque
 from hermes_proactive.model.values import frozen
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.ports import Secrets
 
 CONNECT = "hermes-proactive connect google"
 

@@ -3,6 +3,8 @@
 Google's client is slow to import, so that waits for the first pull.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -10,14 +12,14 @@ from typing import TYPE_CHECKING
 from hermes_proactive.adapters.sources.google.login import WRITE_EVENTS, WRITE_MAIL, reading_login
 from hermes_proactive.model.home import Home
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
 from hermes_proactive.model.sources import Batch, Pull, Source, opaque
-from hermes_proactive.model.writes import Grant, Grants
 
 if TYPE_CHECKING:
     from hermes_proactive.adapters.sources.google.client import Client
+    from hermes_proactive.model.ports import Secrets
+    from hermes_proactive.model.settings import Settings
+    from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
+    from hermes_proactive.model.writes import Grants
 
 
 def google_sources(
@@ -26,7 +28,7 @@ def google_sources(
     """An account's calendars, then its mail: they are quick, and leave the time to a backfill."""
 
     @cache  # one access token serves them all
-    def shared_client() -> "Client":
+    def shared_client() -> Client:
         from hermes_proactive.adapters.sources.google.client import Client
 
         return Client(reading_login(secrets, entry.account, home))
@@ -69,6 +71,8 @@ def google_sources(
 
 def google_grants(entry: GoogleSource) -> Grants:
     """What `connect google --write` allowed. Somebody else's calendar is never written to."""
+    from hermes_proactive.model.writes import Grant  # here, since a pull has no use for it
+
     if not entry.grant:
         return {}
     grant = Grant(entry.grant, uid_suffix="@google.com")

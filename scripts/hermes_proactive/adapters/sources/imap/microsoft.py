@@ -3,19 +3,23 @@
 Only the tokens are kept, not msal's whole cache. msal is imported only when a token has run out.
 """
 
+from __future__ import annotations
+
 import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.model.errors import Problem, SourceProblem
 from hermes_proactive.model.home import Home
-from hermes_proactive.model.ports import Secrets
-from hermes_proactive.model.settings.sources import OutlookSource
 from hermes_proactive.model.values import frozen
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.ports import Secrets
+    from hermes_proactive.model.settings.sources import OutlookSource
 
 READ_SCOPE = "https://outlook.office.com/IMAP.AccessAsUser.All"
 SEND_SCOPE = "https://outlook.office.com/SMTP.Send"
@@ -51,11 +55,11 @@ class Tokens:
     expires: float
 
     @classmethod
-    def from_secret(cls, secret: str) -> "Tokens":
+    def from_secret(cls, secret: str) -> Tokens:
         return cls(**json.loads(secret))
 
     @classmethod
-    def from_answer(cls, answer: Answer, old_refresh: str = "") -> "Tokens":
+    def from_answer(cls, answer: Answer, old_refresh: str = "") -> Tokens:
         return cls(
             refresh=answer.get("refresh_token", old_refresh),
             access=answer["access_token"],

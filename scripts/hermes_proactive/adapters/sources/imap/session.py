@@ -1,9 +1,12 @@
 """A verified, logged-in connection to an IMAP server."""
 
+from __future__ import annotations
+
 import re
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from imapclient import IMAPClient
 
@@ -12,7 +15,9 @@ from hermes_proactive.adapters.sources.imap.access import connect_command
 from hermes_proactive.adapters.sources.imap.presets import IMAP_DATA
 from hermes_proactive.model.errors import SourceProblem
 from hermes_proactive.model.languages import read_table
-from hermes_proactive.model.settings.sources import MailServer, OutlookSource
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.settings.sources import MailServer
 
 TIMEOUT = 30
 LONGEST_QUOTE = 150  # of what a server said
@@ -71,7 +76,7 @@ def _connection(entry: MailServer, context: ssl.SSLContext) -> Iterator[IMAPClie
 def _login(client: IMAPClient, entry: MailServer, password: str) -> None:
     user = entry.user or entry.account
     may_use_login = not client.has_capability("LOGINDISABLED")
-    uses_token = isinstance(entry, OutlookSource)
+    uses_token = entry.type == "outlook"
     if not (uses_token or may_use_login or client.has_capability("AUTH=PLAIN")):
         raise SourceProblem("imap_no_passwords", server=entry.host)
     try:

@@ -1,14 +1,19 @@
 """A mailbox over IMAP as a source. The IMAP library is imported at the first pull."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from hermes_proactive.adapters.sources.imap.access import connect_command, source_key
 from hermes_proactive.model.errors import SourceProblem
 from hermes_proactive.model.people import Owner
-from hermes_proactive.model.settings import Settings
-from hermes_proactive.model.settings.sources import MailServer
 from hermes_proactive.model.sources import REFUSED_LOGIN, Batch, Pull, Source
+
+if TYPE_CHECKING:
+    from hermes_proactive.model.settings import Settings
+    from hermes_proactive.model.settings.sources import MailServer
 
 # Servers lock an account that keeps failing, so the wait after a refused login doubles.
 FIRST_WAIT_HOURS = 1

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from imapclient import IMAPClient
 
 from hermes_proactive.adapters.sources.imap.folders import INBOX, Folder, live_folders
-from hermes_proactive.adapters.sources.imap.mails import RETRY, read_mails, sent_recipients
 from hermes_proactive.model.people import Owner
 from hermes_proactive.model.sources import Batch, Cursor, Pull, opaque
 
@@ -126,6 +125,9 @@ class _Pass:
             yield _Chunk(start, name, newest_first[start : start + CHUNK])
 
     def _read(self, chunk: _Chunk) -> Batch:
+        # Imported here, since the reader is slow to load and most passes find nothing.
+        from hermes_proactive.adapters.sources.imap.mails import RETRY, read_mails
+
         place = self._places[chunk.folder]
         if self._open(chunk.folder) != place:
             raise IMAPClient.Error("a folder was rebuilt meanwhile")
@@ -146,6 +148,8 @@ class _Pass:
 
     def _correspondents(self, folder: Folder) -> Iterator[Batch]:
         """Whom the owner wrote to, the first time that a folder of sent mail is seen."""
+        from hermes_proactive.adapters.sources.imap.mails import sent_recipients
+
         is_new = folder.name in self._stamps and opaque(folder.name) not in self._before
         if folder.holds_sent_mail and is_new:
             self._open(folder.name)
