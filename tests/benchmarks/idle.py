@@ -66,7 +66,7 @@ def measure(benchmark):
         for command, target in COMMAND_TARGETS.items():
             run = partial(profile.command, command)
             benchmark.require(f"{command} prints", run())
-            starts = cost(run, benchmark.size(full=3, tiny=1)).starts
+            starts = cost(run, benchmark.size(full=9, tiny=1)).starts
             benchmark.target(command, starts, at_most=target, unit="starts")
 
     print(", ".join(f"{job} {seconds:.0f} s a day" for job, seconds in days.items()))

@@ -56,6 +56,7 @@ def tick(job: str, home: str) -> int:
         return 0
 
     keep_to_standard_library()
+    collect_no_garbage()
     import json
 
     try:
@@ -113,6 +114,15 @@ def keep_to_standard_library() -> None:
     """Let nothing on PYTHONPATH or in the scripts folder stand in for a module that we import."""
     compiled = [path for path in sys.path if os.path.basename(path) in ("lib-dynload", "DLLs")]
     sys.path[:] = [os.path.dirname(os.__file__), *compiled]
+
+
+def collect_no_garbage() -> None:
+    """A launcher makes hardly any, and searching for it is a tenth of a quick check."""
+    import atexit
+    import gc
+
+    gc.disable()
+    atexit.register(gc.freeze)
 
 
 # Running a job
