@@ -9,12 +9,14 @@ from http import HTTPStatus
 import pytest
 
 from hermes_proactive.adapters.profile import secrets_of
+from hermes_proactive.adapters.sources.imap.microsoft import READ_SCOPE, Tokens
 from hermes_proactive.adapters.turns import Turns
 from hermes_proactive.jobs import quick_sync
 from hermes_proactive.model.sources import REFUSED_LOGIN
 from hermes_proactive.wiring import open_runtime
-from tests.support import servers
+from tests.support import dovecot, servers
 from tests.support.mail import ME, raw_mail
+from tests.support.microsoft import CLIENT_ID, FakeMicrosoft
 
 pytest.importorskip("resource")
 from tests.support.idle import SETTLING_SECONDS, Installed
@@ -148,3 +150,21 @@ def test_files_beside_a_server_are_checked_too(profile, feed, tmp_path):
     (folder / "second.eml").write_bytes(servers.new_mail())
     assert profile.tick("sync")
     assert "reply_owed" in profile.command("list", "--json")
+
+
+def test_outlooks_token_is_renewed_and_kept_by_a_quick_check(profile):
+    with dovecot.running_dovecot() as server:
+        account = server.account()
+        profile.variables |= {"REQUESTS_CA_BUNDLE": server.ca_file, "no_proxy": "*"}
+        with FakeMicrosoft(server.root, account.user) as microsoft:
+            microsoft.lifetime = 60  # so that each pull needs a new token
+            grant = {"grant_type": "", "device_code": f"{READ_SCOPE} offline_access openid profile"}
+            tokens = Tokens.from_answer(microsoft.token(grant))
+            login = {"client_id": CLIENT_ID, "authority": f"{microsoft.url}/common", "user": ""}
+            servers.link(profile, account.entry | login | {"type": "outlook"}, tokens.as_secret())
+            profile.tick("sync")
+            assert healths(profile)[0].cause == ""
+            come_to_rest(profile)
+            assert not profile.tick("sync")
+            assert microsoft.redeemed == microsoft.refresh_tokens[:-1]
+            assert len(microsoft.redeemed) >= 3
