@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from hermes_proactive.model.loops import WORTH_A_LINE
 from hermes_proactive.rules.reading.reader import read
 from tests.rules.reading.samples import DANA, OWNER, TOM, exchange, fold, mail
 
@@ -166,3 +167,27 @@ def test_the_owners_mail_that_is_stamped_with_utc_is_read_in_their_zone():
     after_midnight_in_berlin = datetime(2027, 3, 1, 23, 30, tzinfo=UTC)
     promise = mail("I'll send you the quote today.", DANA, [TOM], at=after_midnight_in_berlin)
     assert still_open([read(promise, OWNER)]) == [("promise", 2)]
+
+
+SAM = "Sam Marchetti <sam@becker.example>"
+
+
+def open_in(*mails):
+    return [loop for loop in fold([read(one, OWNER) for one in mails], OWNER) if loop.open]
+
+
+def test_requests_to_two_people_are_two_loops():
+    body = "Tom: Will you pull the files for me?\nSam: Will you pull the files in Leeds?"
+    loops = open_in(mail(body, DANA, [TOM, SAM]))
+    assert [loop.person.name.split()[0] for loop in loops] == ["Tom", "Sam"]
+
+
+def test_the_last_of_three_names_is_called_too():
+    others = [TOM, "Ana Ruiz <ana@becker.example>"]
+    body = "Tom, Ana, and Dana - please send me your comments."
+    assert len(open_in(mail(body, SAM, [*others, DANA]))) == 1
+
+
+def test_a_name_that_holds_the_word_for_a_desk_is_no_desk():
+    (loop,) = open_in(mail("Could you send me the prices?", "hollister@gas.example", [DANA]))
+    assert loop.confidence >= WORTH_A_LINE

@@ -57,6 +57,18 @@ D: Could you send me the schedule? | T: We are working on the new brochure. \
 https://files.example/schedule
 D: Which room is it in? | T: The big one. We are still waiting for the caterers.
 D: Which room is it in? | T: The big one. Lena is handling the catering.
+T: Please plan to attend the safety briefing in room 4 on Thursday.
+T: The new list is in the folder. Let me know if you need me to do anything further.
+T: The call is booked. Please contact the help desk if you have difficulty dialling in.
+T: Please call me (extension 214), or my colleague Lena, with any questions.
+T: The plumber is going to check his diary and get back to me.
+T: Lena is working on a fix and will let us know how to proceed.
+T: Good luck with the move. Please keep me posted.
+T: Check out this heron.
+T: It was a long week. Did you enjoy the concert?
+D: I can't come tonight. Please tell Lena hello.
+D: Remind me when your birthday is? | T: It's 15 September.
+D: Could you send me the lease? | T: I'm just faxing it to you right now.
 T: Encore une grève. C'est une blague ou quoi ? Bref, bonne soirée.
 T: Déjà dix ans ! Ça ne nous rajeunit pas, pas vrai ? Je t'embrasse.
 T: Il neige en mars. Qui a commandé ce temps ? Bises.
@@ -108,6 +120,19 @@ T: Why is the invoice higher than the quote?
 T: We'll ship the frames on Friday.
 T: Why does the export always fail on page 3?
 T: Isn't the deadline wrong in your draft?
+T: What is your timeline for the maps.
+T: Can we agree on a price before the order goes out.
+T: Are there any open invoices for this customer.
+T: Please take care of the renewal.
+T: Please see if Lena has time for the audit.
+T: Please find out who signed the lease.
+T: I would like each of you to check the figures.
+T: Call me when you have read the offer.
+T: Just a reminder to check the stock.
+T: Where do they differ from our terms?
+T: Has the bank received it? The paper says that it went out on Monday.
+D: Could you confirm the date? | T: No word yet from the venue.
+D: I should have a draft for you tomorrow.
 T: 你知道吗，合同还没签，能今天签一下吗？
 T: 내일까지 보내 주시겠어요?
 T: 어느 쪽이 더 낫겠어요?

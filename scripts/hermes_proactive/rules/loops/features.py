@@ -103,6 +103,7 @@ def _of_sentence(raising: Raising, turn: Turn) -> Features:
         alike = COMMITMENTS
         opposite = _REQUEST_KINDS
     place = place_of_owner(turn)
+    subject = topic_of_subject(turn.letter)
     features: Features = {
         "phrasing": act.phrasing / 2,
         f"phrasing, owner {place}": act.phrasing / 4,
@@ -116,6 +117,8 @@ def _of_sentence(raising: Raising, turn: Turn) -> Features:
         "the opposite beside it": _strength(turn.acts(*opposite)),
         "is about a moment": act.ends is not None,
         "says you": has_cue(act, "you"),
+        "stands apart": act.stands_apart,
+        "shares a word with the subject": topic_of(act.quote).overlaps(subject),
         "subject is a meeting": is_about_meeting(turn.letter.envelope.subject),
     }
     if raising.answers is not None:
@@ -140,6 +143,7 @@ def _of_letter(turn: Turn) -> Features:
         "has files": bool(letter.files),
         "is a forward": letter.is_forward,
         "is a reply": letter.is_reply,
+        "has no subject": not topic_of_subject(letter),
         "delivers": turn.has(ActKind.DELIVER),
         "stalls": turn.has(ActKind.STALL),
         "agrees": turn.has(ActKind.AGREE),
@@ -148,7 +152,9 @@ def _of_letter(turn: Turn) -> Features:
 
 
 def _of_tone(letter: Letter) -> Features:
-    return {f"tone {name}": damped(count) for name, count in letter.tone.items()}
+    features = {f"tone {name}": damped(count) for name, count in letter.tone.items()}
+    features["tone social, and no work"] = "social" in letter.tone and "work" not in letter.tone
+    return features
 
 
 def _of_addressing(act: Act, turn: Turn) -> Features:
@@ -168,6 +174,7 @@ def _of_sender(relation: Relation, turn: Turn) -> Features:
         "sender is a desk": is_desk(turn.sender),
         "sender is new": from_them == 0,
         "sender broadcasts": habits.broadcast / (from_them + 1),
+        "sender is a colleague": relation.is_colleague,
         "sender signs": turn.letter.is_signed,
     }
     if habits.sent == 0:
@@ -209,6 +216,8 @@ def _of_obligation(obligation: Obligation, relation: Relation) -> Features:
         "acknowledged": obligation.last_at > obligation.raised_at,
         "has no subject": not topic_of_subject(letter),
         "has files": bool(letter.files),
+        "is a reply": letter.is_reply,
+        "is a forward": letter.is_forward,
         "they write often": damped(min(habits.sent, habits.received)),
         "colleague": relation.is_colleague,
     }
@@ -240,6 +249,10 @@ def _of_sequel_inside(turn: Turn, obligation: Obligation) -> Features:
     parents = turn.letter.envelope.parents
     return {
         f"{role} wrote": True,
+        f"{role} wrote, of the owner's debt": obligation.owner_owes,
+        f"{role} wrote to whoever waits for the owner": (
+            obligation.owner_owes and turn.reaches(obligation.person)
+        ),
         f"{role} wrote, to a promise": obligation.committed,
         f"{role} replied to it": bool(parents) and parents[-1] in obligation.about,
         f"{role} said something": turn.letter.says,

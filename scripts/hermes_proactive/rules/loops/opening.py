@@ -56,7 +56,7 @@ def open_requests(turn: Turn, asks: Sequence[Act], debts: Sequence[Obligation]) 
     if any(debt.proposed for debt in debts):  # asking for more time wants a yes, and sets no date
         asks = [replace(ask, kind=ActKind.QUESTION, due=None, ends=None) for ask in asks[:1]]
     opened = []
-    for group in _by_thing(asks):
+    for group in _by_thing(turn, asks):
         best = min(group, key=_how_well_it_says_it)
         obligation = new_obligation(turn, Raising(turn.letter, best, is_promise=False))
         obligation.raisings = [Raising(turn.letter, ask, is_promise=False) for ask in group]
@@ -65,18 +65,25 @@ def open_requests(turn: Turn, asks: Sequence[Act], debts: Sequence[Obligation]) 
     return opened
 
 
-def _by_thing(asks: Sequence[Act]) -> list[list[Act]]:
-    """The requests in groups that each want one thing."""
+def _by_thing(turn: Turn, asks: Sequence[Act]) -> list[list[Act]]:
+    """The requests in groups that each want one thing, of one person."""
     groups: list[list[Act]] = []
     for ask in asks:
-        same = [
-            group for group in groups if not is_separate(ask, min(group, key=_how_well_it_says_it))
-        ]
+        same = [group for group in groups if _belongs_to(turn, ask, group)]
         if same:
             same[-1].append(ask)
         else:
             groups.append([ask])
     return groups
+
+
+def _belongs_to(turn: Turn, ask: Act, group: Sequence[Act]) -> bool:
+    best = min(group, key=_how_well_it_says_it)
+    asked = set(turn.named(ask))
+    asked_before = set(turn.named(best))
+    if asked and asked_before and asked.isdisjoint(asked_before):
+        return False
+    return not is_separate(ask, best)
 
 
 def _how_well_it_says_it(ask: Act) -> tuple[bool, bool, bool, float]:
@@ -121,6 +128,8 @@ def guess_request(turn: Turn) -> list[Obligation]:
 def guess_promise(turn: Turn) -> list[Obligation]:
     """The likeliest dated commitment of a letter in which the rules found none that binds."""
     dated = [act for act in turn.acts(*COMMITMENTS) if act.due]
+    if not turn.from_owner:
+        dated = [act for act in dated if has_cue(act, "you") or not has_cue(act, "to_others")]
     guessed = _guess(turn, dated, is_promise=True)
     for obligation in guessed:
         obligation.committed = True

@@ -8,7 +8,14 @@ from collections.abc import Sequence
 
 from hermes_proactive.model.acts import COMMITMENTS, ActKind
 from hermes_proactive.model.loops import CONFIDENT, WORTH_A_LINE
-from hermes_proactive.rules.loops.features import Relation, Role, role_of, share_in_common
+from hermes_proactive.rules.loops.features import (
+    Place,
+    Relation,
+    Role,
+    place_of_owner,
+    role_of,
+    share_in_common,
+)
 from hermes_proactive.rules.loops.obligation import Obligation, Raising
 from hermes_proactive.rules.loops.turn import Addressee, Turn
 from hermes_proactive.rules.reading.people import is_desk, looks_like_a_person
@@ -20,6 +27,7 @@ SHORT = 5  # sentences
 VERY_SHORT = 2
 _SELLING_WORDS = 4
 _ONLY_LISTED = 0.3
+_ONLY_A_QUESTION = 0.7
 
 
 def least_confidence(
@@ -45,15 +53,27 @@ def least_confidence(
     return WORTH_A_LINE
 
 
-def most_confidence(opened_in: Turn, relation: Relation) -> float:
-    """What an unknown company or desk asks for is listed at most. Its bills are another kind."""
-    sender = opened_in.sender
-    if opened_in.from_owner or not relation.is_stranger:
-        return 1
-    is_person = looks_like_a_person(sender) or not is_desk(sender)
-    if is_person and opened_in.letter.tone.get("selling", 0) < _SELLING_WORDS:
-        return 1
-    return _ONLY_LISTED
+def most_confidence(obligation: Obligation, raised_in: Sequence[Turn], relation: Relation) -> float:
+    """The confidence that an open obligation has at most. `raised_in` starts with its opener."""
+    if relation.is_stranger and _is_from_a_company(raised_in[0]):
+        return _ONLY_LISTED
+    if all(_is_for_nobody_in_particular(turn, obligation) for turn in raised_in):
+        return _ONLY_A_QUESTION
+    return 1
+
+
+def _is_from_a_company(turn: Turn) -> bool:
+    """Its bills are another kind of item, and its other requests are adverts."""
+    if turn.from_owner:
+        return False
+    is_a_desk = is_desk(turn.sender) and not looks_like_a_person(turn.sender)
+    return is_a_desk or turn.letter.tone.get("selling", 0) >= _SELLING_WORDS
+
+
+def _is_for_nobody_in_particular(turn: Turn, obligation: Obligation) -> bool:
+    if turn.from_owner or turn.addressee(obligation.act) == Addressee.OWNER:
+        return False
+    return place_of_owner(turn) in (Place.IN_A_CROWD, Place.COPIED, Place.UNLISTED)
 
 
 def _is_plain(raising: Raising, turn: Turn) -> bool:

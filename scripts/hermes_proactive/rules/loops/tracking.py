@@ -101,7 +101,7 @@ class Tracker:
         return Evidence(
             openings=tuple(openings),
             lasting=lasting_features(obligation, inside, outside, relation),
-            most_confidence=most_confidence(raised_in[0], relation),
+            most_confidence=most_confidence(obligation, raised_in, relation),
             least_confidence=max(
                 least_confidence(obligation, turn, inside, outside, relation) for turn in raised_in
             ),

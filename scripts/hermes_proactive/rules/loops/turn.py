@@ -134,6 +134,9 @@ class Turn:
             return Addressee.OWNER
         return Addressee.SOMEBODY_ELSE
 
+    def reaches(self, person: Address) -> bool:
+        return any(other.email == person.email for other in self.others)
+
     def is_promised_to_owner(self, act: Act) -> bool:
         addressee = self.addressee(act)
         if addressee != Addressee.NOBODY:
@@ -145,13 +148,21 @@ class Turn:
         if self.from_owner != obligation.owner_owes:
             return False
         if self.from_owner:
-            audience = obligation.audience
-            return any(person.email in audience for person in self.others)
+            return self._is_reply_to_creditor(obligation)
         return self.sender.email == obligation.person.email or self._stands_in(obligation)
+
+    def _is_reply_to_creditor(self, obligation: Obligation) -> bool:
+        """A forward to others who saw the request is no answer to it."""
+        if self.letter.is_forward:
+            return self.reaches(obligation.person)
+        audience = obligation.audience
+        return any(person.email in audience for person in self.others)
 
     def _stands_in(self, obligation: Obligation) -> bool:
         """Somebody who was only copied does not answer for the one asked. A newcomer does."""
         if obligation.shared or self.has(ActKind.DELIVER, ActKind.PROMISE):
+            return True
+        if any(has_cue(act, "you") for act in self.acts(ActKind.INTENT)):
             return True
         return self.sender.email not in obligation.audience or self._knows_answer(obligation)
 
@@ -171,7 +182,7 @@ class Turn:
         """Whether a third person does what the owner was asked to do."""
         if self.from_owner or obligation.kind != Kind.REPLY_OWED:
             return False
-        if self.is_owed(obligation) or self.asks:
+        if self.is_owed(obligation) or self.asks or not self.reaches(obligation.person):
             return False
         deeds = self.acts(ActKind.DELIVER, ActKind.PROMISE, ActKind.INTENT)
         if deeds and (obligation.shared or self.has(ActKind.WITHDRAW)):

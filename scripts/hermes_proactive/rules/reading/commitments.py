@@ -87,7 +87,7 @@ def _offer(draft: Act, dates: Dates) -> Act | None:
     if not draft.due and not dates.sentence.cues.spaced:
         return None
     confidence = _CONDITIONAL
-    if dates.marked:
+    if dates.marked or (draft.due and dates.sentence.has("you")):
         confidence = _POSSIBLE
     return replace(draft, kind=ActKind.OFFER, confidence=confidence)
 

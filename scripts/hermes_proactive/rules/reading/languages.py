@@ -29,6 +29,7 @@ class Language(dict[str, re.Pattern[str]]):
         self.spaced: bool = traits["spaced"]
         self.space_between_lines: bool = traits["space_between_lines"]
         self.verb_last: bool = traits["verb_last"]
+        self.asks_with_full_stop: bool = traits["asks_with_full_stop"]
         self.date_order: str = traits["date_order"]
         self.common = frozenset(map(plain, traits["common_words"]))
         self._lead_words: list[str] = traits["lead_words"]

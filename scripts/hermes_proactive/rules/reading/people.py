@@ -25,7 +25,7 @@ _NAME_START = 4  # letters of a name that an address may be cut to
 
 _CAPITALISED = r"[A-ZÀ-Þ][\w'-]{1,20}"
 _NAME = r"(?:{title}\.? )?" + f"{_CAPITALISED}(?: {_CAPITALISED})?"  # "Dr. Dana Weiss"
-_NAMES = _NAME + "(?:(?:, ?| ?/ ?| {and} | & )" + _NAME + "){0,3}"  # "Dana, Tom and Lena"
+_NAMES = _NAME + "(?:(?:,? {and} |, ?| ?/ ?| & )" + _NAME + "){0,3}"  # "Dana, Tom and Lena"
 _CLAUSE_START = "(?:^(?:{opener},? )?|[,;-] )"
 _AFTER_A_CALL = r"(?: ?[,:–—-](?!\w)|[!.]?$| ?\?| (?={request_start}))"
 
@@ -36,7 +36,7 @@ _CALLED = lazy(f"{_SET_APART}|{_AT_SIGN}|{_AFTER_A_MODAL}", _WORDS)
 
 _GROUP = lazy(r"\b{everyone}\W*$|{everyone_unspaced}", _WORDS)
 _END_OF_GREETING = lazy(r"[.!?:]\s|, (?=[a-z])")
-_DESK = lazy("{desk}", _WORDS)
+_DESK = lazy("(?<![a-z]){desk}", _WORDS)  # "list-owner", but not "hollister"
 _WORD = lazy(r"\w+")
 _LETTERS = lazy(r"[^\W\d_]+")
 

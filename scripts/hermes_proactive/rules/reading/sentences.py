@@ -199,8 +199,9 @@ def _is_question(text: str, cues: Language) -> bool:
         return True
     if text.endswith("!"):
         return False
-    # Where a verb ending shows the question, people often close it with a full stop.
-    if cues.spaced and text.endswith((".", ":", ",")):
+    if cues.spaced and text.endswith((":", ",")):
+        return False
+    if text.endswith(".") and not cues.asks_with_full_stop:
         return False
     return cues["question"].search(text) is not None
 
