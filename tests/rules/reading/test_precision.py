@@ -65,6 +65,9 @@ T: The plumber is going to check his diary and get back to me.
 T: Lena is working on a fix and will let us know how to proceed.
 T: Good luck with the move. Please keep me posted.
 T: Check out this heron.
+T: The notes are in the folder. I'll call you at 2:30 today.
+T: This is my first stab at the list. Please call with questions.
+D: Sorry, I should have given it to you this morning.
 T: It was a long week. Did you enjoy the concert?
 D: I can't come tonight. Please tell Lena hello.
 D: Remind me when your birthday is? | T: It's 15 September.
@@ -133,6 +136,7 @@ T: Where do they differ from our terms?
 T: Has the bank received it? The paper says that it went out on Monday.
 D: Could you confirm the date? | T: No word yet from the venue.
 D: I should have a draft for you tomorrow.
+T: I'll send you the quote tomorrow and then call you.
 T: 你知道吗，合同还没签，能今天签一下吗？
 T: 내일까지 보내 주시겠어요?
 T: 어느 쪽이 더 낫겠어요?

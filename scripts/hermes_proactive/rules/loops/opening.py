@@ -10,7 +10,7 @@ from hermes_proactive.model.letters import Act
 from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.loops.obligation import Obligation, Raising
 from hermes_proactive.rules.loops.turn import Addressee, Turn
-from hermes_proactive.rules.reading.topics import has_cue, topic_of
+from hermes_proactive.rules.reading.topics import has_cue, is_only_a_call, topic_of
 
 LEAST_CONFIDENCE = 0.45  # of a request that the rules stand behind
 
@@ -129,12 +129,17 @@ def guess_promise(turn: Turn) -> list[Obligation]:
     """The likeliest dated commitment of a letter in which the rules found none that binds."""
     dated = [act for act in turn.acts(*COMMITMENTS) if act.due]
     if not turn.from_owner:
-        dated = [act for act in dated if has_cue(act, "you") or not has_cue(act, "to_others")]
+        dated = [act for act in dated if _may_reach_owner_by_mail(act)]
     guessed = _guess(turn, dated, is_promise=True)
     for obligation in guessed:
         obligation.committed = True
         obligation.move(Step.PROMISED, turn.letter)
     return guessed
+
+
+def _may_reach_owner_by_mail(act: Act) -> bool:
+    is_for_others = has_cue(act, "to_others") and not has_cue(act, "you")
+    return not is_for_others and not is_only_a_call(act)
 
 
 def _guess(turn: Turn, acts: Sequence[Act], *, is_promise: bool) -> list[Obligation]:

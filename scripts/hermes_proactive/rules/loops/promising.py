@@ -13,6 +13,7 @@ from hermes_proactive.rules.loops.turn import Turn
 from hermes_proactive.rules.reading.topics import (
     has_cue,
     is_about_meeting,
+    is_only_a_call,
     may_be_same_thing,
     topic_of,
 )
@@ -46,6 +47,8 @@ def unprompted_promises(turn: Turn, claims: Sequence[Obligation]) -> list[Act]:
 
 
 def _is_meant_for_owner(turn: Turn, act: Act) -> bool:
+    if is_only_a_call(act):  # no mail would show that they have called
+        return False
     may_be_for_others = turn.has(ActKind.THANKS) or has_cue(act, "to_others")
     if may_be_for_others and not has_cue(act, "you"):
         return False

@@ -14,7 +14,7 @@ from hermes_proactive.rules.reading.patterns import lazy
 from hermes_proactive.rules.reading.phrasing import Purpose
 from hermes_proactive.rules.reading.requests import request
 from hermes_proactive.rules.reading.sentences import Sentence
-from hermes_proactive.rules.reading.topics import is_about_meeting, topic_of
+from hermes_proactive.rules.reading.topics import is_about_meeting, suggests_same_day, topic_of
 
 _MOST_OF_A_KIND = 6  # requests, promises or tasks in one mail
 _MOST_NAMES = 8
@@ -214,6 +214,8 @@ def _moment_asked_about(act: Act, sentences: Sequence[Dates], position: int) -> 
     if not is_about_meeting(act.quote):
         return None
     named = _days_in([dates]) or _days_in(sentences[:_GUESSED_SENTENCES])
+    if not named and act.due is None and suggests_same_day(act.quote):
+        return Due(dates.setting.now.date())
     last = max(named, key=lambda due: (due.day, due.at is not None, due.isoformat()), default=None)
     if last is None or (act.due is not None and act.due.day > last.day):
         return None

@@ -34,6 +34,8 @@ _HAN_PAIR = lazy(r"(?=([\u4e00-\u9fff]{2}))")  # every two characters, since no 
 _LABEL = lazy(r"\d+|\b{month}\b", _WORDS)  # what tells "invoice 12" from "invoice 13"
 _NAME_CALLED = lazy(r"^[A-ZÀ-Þ][a-zß-ÿ]+(?=[,:] )|(?<=, )[A-ZÀ-Þ][a-zß-ÿ]+(?=\W*$)")  # "Tom, ..."
 _MEETING = lazy("{moment}", _WORDS)  # "lunch", "are you free"
+_SAME_DAY = lazy("{same_day}", _WORDS)  # "at 1:30"
+_BY_PHONE = lazy("{by_phone}", _WORDS)  # "give you a ring"
 _ENDING = lazy(r"(?<=[a-z]{4}){ending}$", _WORDS)  # so that "booked" is "book"
 _FILE_ENDING = lazy(r"\.\w{2,4}$")
 _WORD_BREAK_IN_FILE_NAME = lazy(r"[_.-]|(?<=[a-z])(?=[A-Z])")  # "cost_model", "CostModel"
@@ -199,6 +201,18 @@ def likeness(one: str, other: str) -> float:
 def is_about_meeting(text: str) -> bool:
     """Whether a sentence or a subject is about being somewhere at a time."""
     return _MEETING.search(for_cues(text)) is not None
+
+
+def suggests_same_day(text: str) -> bool:
+    """Whether a sentence that names no day is, by its hour or the like, about the present one."""
+    return _SAME_DAY.search(for_cues(text)) is not None
+
+
+def is_only_a_call(promise: Act) -> bool:
+    """Whether a promise is to telephone, and to hand nothing over."""
+    if _BY_PHONE.search(for_cues(promise.quote)) is None:
+        return False
+    return not has_cue(promise, "giving") and not topic_of(promise.quote).things
 
 
 def has_cue(act: Act, cue: str) -> bool:

@@ -20,6 +20,8 @@ LONGEST = 72  # characters, in a language with spaces between its letters' words
 LONGEST_IN_A_SCRIPT = 36  # Korean and Chinese say as much in half as many
 _SHORTEST = 3
 _FEW_WORDS = 8
+_STUB = 2  # words
+_LONGEST_ASIDE_TO_A_STUB = 5  # words, as in "when you get a chance"
 _FEW_CHARACTERS = 10
 _EDGES = " ,;:.!-–—，、；：。！~"
 _QUOTATION_MARKS = str.maketrans(dict.fromkeys('"“”«»「」', "'"))
@@ -81,10 +83,17 @@ def _without(name: str, text: str, spoken: Language) -> str:
     text = text.strip(_EDGES)
     while found := pattern.search(plain(text)):
         rest = (text[: found.start()] + text[found.end() :]).strip(_EDGES)
-        if rest == text or not _is_enough(rest):
+        if rest == text or not _is_enough(rest) or _takes_the_heart(found, rest, spoken):
             break
         text = rest
     return text
+
+
+def _takes_the_heart(cut: re.Match[str], rest: str, spoken: Language) -> bool:
+    """Whether a long ending is the point after all, as in "Is that because the price rose?"."""
+    if spoken.script or cut.start() == 0:
+        return False
+    return len(rest.split()) <= _STUB and len(cut[0].split()) > _LONGEST_ASIDE_TO_A_STUB
 
 
 def _is_enough(text: str) -> bool:
