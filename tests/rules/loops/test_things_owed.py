@@ -193,3 +193,17 @@ def test_the_last_of_three_names_is_called_too():
 def test_a_name_that_holds_the_word_for_a_desk_is_no_desk():
     (loop,) = open_in(mail("Could you send me the prices?", "hollister@gas.example", [DANA]))
     assert loop.confidence >= WORTH_A_LINE
+
+
+@pytest.mark.parametrize(
+    "mention",
+    ["Dana Weiss, our architect, has a question.", "My boss, Dana Weiss, and I are in town."],
+)
+def test_somebody_who_is_spoken_of_is_not_asked(mention):
+    body = f"{mention} Could you send me the plans?"
+    assert open_in(mail(body, SAM, [TOM], cc=[DANA])) == []
+
+
+def test_the_end_of_somebodys_absence_is_no_deadline():
+    body = "Sam is out of the office until Friday and we need a signature. Please sign the lease."
+    assert after((TOM, body)) == [("reply_owed", 0)]

@@ -65,6 +65,9 @@ T: The plumber is going to check his diary and get back to me.
 T: Lena is working on a fix and will let us know how to proceed.
 T: Good luck with the move. Please keep me posted.
 T: Check out this heron.
+T: Jean beat us all at cards. Where does she get the energy? No need to write back.
+T: I take it that Lena leads on this. Let me know if this is not correct.
+T: The board meets in room 2. If unable to attend, please dial in.
 T: The notes are in the folder. I'll call you at 2:30 today.
 T: This is my first stab at the list. Please call with questions.
 D: Sorry, I should have given it to you this morning.

@@ -33,6 +33,7 @@ _SET_APART = f"{_CLAUSE_START}({_NAMES}){_AFTER_A_CALL}"  # "Dana, could you ...
 _AT_SIGN = r"@(\w{2,20})(?![\w.]*\.\w)"  # "@dana", but not "tom@example.com"
 _AFTER_A_MODAL = r"\b{modal} (" + _NAME + ") "  # "Could Dana ..."
 _CALLED = lazy(f"{_SET_APART}|{_AT_SIGN}|{_AFTER_A_MODAL}", _WORDS)
+_SPOKEN_OF = lazy(f"{_CAPITALISED} {_CAPITALISED}," + " {description} ", _WORDS)  # "Dana Weiss, our"
 
 _GROUP = lazy(r"\b{everyone}\W*$|{everyone_unspaced}", _WORDS)
 _END_OF_GREETING = lazy(r"[.!?:]\s|, (?=[a-z])")
@@ -52,7 +53,7 @@ def called(sentence: Sentence) -> tuple[str, ...]:
         if _GROUP.search(raw[:_GROUP_REACH]):
             names.append(EVERYONE)
     else:
-        names = [plain("".join(groups)) for groups in _CALLED.findall(raw)]
+        names = [plain("".join(groups)) for groups in _CALLED.findall(_SPOKEN_OF.sub("", raw))]
         names.append(_greeted(sentence))
     found = [name for name in names if name]
     return tuple(found[:_MAX_NAMES])
