@@ -245,6 +245,7 @@ def test_the_digest_opens_with_the_day_when_asked(agenda):
 
 
 def test_forgetting_a_person_takes_them_out_of_the_setting(after_digest):
+    after_digest.store.execute("PRAGMA locking_mode = NORMAL")  # `forget` opens the file again
     say(after_digest, "priority 1 2")
     forget(after_digest, "tom@becker.example")
     assert after_digest.settings.priority == ("priya@northwind.example",)

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from hermes_proactive.adapters.sources.google.login import read_secret
+from hermes_proactive.model.mail import Filed
 from hermes_proactive.model.settings.sources import GoogleCalendar, GoogleSource
 from tests.support.contract import Mirror
 from tests.support.mail import ME, NOW, raw_mail
@@ -41,9 +42,12 @@ def test_mail_is_backfilled_followed_and_reconciled(world, source_of):
     def add(subject, labels=("INBOX",), **more):
         return world.add(raw_mail(subject, "Peux-tu répondre ?", subject=subject, **more), labels)
 
+    def read_whole():
+        return [mail for mail in mirror.mails.values() if mail.filed != Filed.BULK]
+
     def subjects():
         mirror.sync()
-        return sorted(mail.envelope.subject for mail in mirror.mails.values())
+        return sorted(mail.envelope.subject for mail in read_whole())
 
     trashed, deleted = add("trashed"), add("deleted")
     add("sent", ["SENT"], sender=ME, to="tom@example.org")
@@ -55,7 +59,9 @@ def test_mail_is_backfilled_followed_and_reconciled(world, source_of):
         "ana@example.org"
     ]
     assert subjects() == ["deleted", "sent", "trashed"]
-    assert {mail.text.strip() for mail in mirror.mails.values()} == {"Peux-tu répondre ?"}
+    assert {mail.text.strip() for mail in read_whole()} == {"Peux-tu répondre ?"}
+    promotions = [mail.text.strip() for mail in mirror.mails.values() if mail.filed == Filed.BULK]
+    assert promotions == [""] * 9
     assert mirror.sync() == []
     add("new")
     world.call("POST", f"{GMAIL}/messages/{trashed}/trash")
@@ -63,7 +69,7 @@ def test_mail_is_backfilled_followed_and_reconciled(world, source_of):
     world.call("DELETE", f"{GMAIL}/messages/{deleted}")
     mirror.now += timedelta(1)
     assert subjects() == ["new", "sent"]
-    assert len(mirror.arrived) == 4
+    assert len(mirror.arrived) == 4 + len(promotions)
 
 
 def test_a_series_its_exceptions_and_a_birthday(world, source_of):
