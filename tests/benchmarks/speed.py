@@ -164,7 +164,6 @@ def measure(benchmark):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch).resolve()
         small, medium, large = (write_mailbox(folder, size, min(sizes)) for size in sizes)
-        measure_scan(benchmark, medium)
 
         first_sync_alone(benchmark, small)
         medium_sync = first_sync_alone(benchmark, medium)
@@ -175,3 +174,4 @@ def measure(benchmark):
 
         measure_growth(benchmark, "gate pass", gate.run, small, large)
         measure_growth(benchmark, "no-change sync", sync.run, small, large)
+        measure_scan(benchmark, medium)  # last, since a child's peak memory starts at its parent's

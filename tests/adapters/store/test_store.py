@@ -128,6 +128,19 @@ def test_a_number_is_reserved_for_thirty_days_after_closing(profile):
         assert store.items.by_key("a").number is None
 
 
+def test_new_items_fill_the_gaps_between_numbers_in_order(profile):
+    with open_store(profile.home) as store:
+
+        def add(key, now):
+            item = Item(key=key, kind=Kind.REMINDER, opened_at=now)
+            return store.items.save(item, Actor.OWNER, "added", now)
+
+        for item in [add(f"old {count}", NOW) for count in range(7)]:
+            if item.number in (3, 4, 6):
+                store.items.delete(item.id)
+        assert [add(f"new {count}", NOW + DAY).number for count in range(4)] == [3, 4, 6, 8]
+
+
 def test_a_message_is_claimed_once_and_an_occasion_queued_once(profile):
     with open_store(profile.home) as store:
         item = store.items.save(
