@@ -33,6 +33,9 @@ from hermes_proactive.rules.schedule import minutes
 # Called with a source, and how many more of its mails or events were just stored.
 Progress = Callable[[Source, int], None]
 
+# Learning holds a pass's letters all at once, so a fast machine must not read without limit.
+MOST_MAILS_A_PASS = 25_000
+
 
 @frozen
 class Allowance:
@@ -121,10 +124,14 @@ class _SourcePass:
     def _read(self) -> Generator[None, None, bool]:
         """Commit batch after batch. True if the source was read to the end."""
         allowance = self._allowance
+        mails = 0
         with closing(_pull(self._store, self._source, self._health, self._began)) as pulling:
             for pulled in pulling:
                 has_mail = pulled is not None and self._take(pulled)
-                if has_mail and allowance.is_past(allowance.for_mail):
+                if pulled is not None:
+                    mails += len(pulled.mails)
+                is_enough = mails >= MOST_MAILS_A_PASS or allowance.is_past(allowance.for_mail)
+                if has_mail and is_enough:
                     return False
                 if allowance.is_past(allowance.in_all):
                     raise _OutOfTime
