@@ -11,7 +11,8 @@ Arguments = list[str | Path]
 Python = Callable[[Arguments], None]  # runs the venv's interpreter, and raises if it fails
 
 QUIET = ("--progress-bar", "off", "--disable-pip-version-check")
-MOST_DOWNLOADERS = 4
+BESIDE_OTHERS = ("--no-deps", "--ignore-installed")  # so that none reads what another is writing
+MOST_INSTALLERS = 4
 
 
 def install(python: Python, packages: Path, wanted: Arguments) -> None:
@@ -24,30 +25,25 @@ def install(python: Python, packages: Path, wanted: Arguments) -> None:
 def fill(python: Python, requirements: Sequence[Path]) -> None:
     """Put exactly these pins in an empty venv, which is what the first command waits for.
 
-    Most of pip's time goes into reading the index, so several download at once. It compiles
-    nothing, since few of the modules are ever used.
+    One pip uses one core, so several each install a share of the pins. No two packages have a file
+    in common. Nothing is compiled, since few of the modules are ever used.
     """
     pins = []
     for file in requirements:
         pins += file.read_text(encoding="utf-8").splitlines()
-    downloaders = min(os.cpu_count() or 1, MOST_DOWNLOADERS, len(pins))
+    installers = min(os.cpu_count() or 1, MOST_INSTALLERS, len(pins))
 
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
         pip = _pip_command(python, scratch)
-        downloads = scratch / "downloads"
-        downloads.mkdir()
 
-        def download(number: int) -> None:
+        def install_share(number: int) -> None:
             share = scratch / f"share-{number}.txt"
-            share.write_text("\n".join(pins[number::downloaders]), encoding="utf-8")
-            python([*pip, "download", *QUIET, "--no-deps", "--dest", downloads, "-r", share])
+            share.write_text("\n".join(pins[number::installers]), encoding="utf-8")
+            python([*pip, "install", *QUIET, *BESIDE_OTHERS, "--no-compile", "-r", share])
 
-        with ThreadPoolExecutor(MOST_DOWNLOADERS) as threads:
-            list(threads.map(download, range(downloaders)))
-        files = sorted(downloads.iterdir())
-        if files:
-            python([*pip, "install", *QUIET, "--no-deps", "--no-compile", *files])
+        with ThreadPoolExecutor(MOST_INSTALLERS) as threads:
+            list(threads.map(install_share, range(installers)))
 
 
 def _pip_command(python: Python, scratch: Path) -> Arguments:
