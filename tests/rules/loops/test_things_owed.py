@@ -207,3 +207,16 @@ def test_somebody_who_is_spoken_of_is_not_asked(mention):
 def test_the_end_of_somebodys_absence_is_no_deadline():
     body = "Sam is out of the office until Friday and we need a signature. Please sign the lease."
     assert after((TOM, body)) == [("reply_owed", 0)]
+
+
+@pytest.mark.parametrize(("told", "count"), [([DANA], 1), ([DANA, TOM], 0)])
+def test_a_third_person_takes_over_only_by_writing_to_whoever_waits(told, count):
+    request = mail("Could you send me the contract by Friday?", TOM, [DANA])
+    delivery = mail("Here is the contract.", SAM, told, number=1)
+    assert len(open_in(request, delivery)) == count
+
+
+def test_a_forward_to_somebody_who_was_copied_answers_nobody():
+    question = mail("Which days are you taking off?", TOM, [DANA], cc=[SAM])
+    forward = mail("This came in today.", DANA, [SAM], subject="Fwd: Contract", number=1)
+    assert len(open_in(question, forward)) == 1
