@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from hermes_proactive.adapters.store import Store
 from hermes_proactive.app.learning.study import Study
 from hermes_proactive.model.learning import Claim, ClaimState, Habit, Mute, Priority, Side
-from hermes_proactive.model.people import Person
+from hermes_proactive.model.people import Address, Person
 from hermes_proactive.rules.learning import trust
 from hermes_proactive.rules.learning.people import Circle
 from hermes_proactive.rules.learning.trust import Reaction, Verdict
@@ -87,11 +87,11 @@ def _offers_of_priority(favourites: dict[str, Habit]) -> list[Priority]:
 
 
 class _Standing(NamedTuple):
-    """The fields of a `Person` that weighing sets. The defaults are the same."""
+    """The fields of a `Person` that weighing sets."""
 
-    weight: float = 1.0
-    odds: float = 1.0
-    kept_priority: bool = False
+    weight: float
+    odds: float
+    kept_priority: bool
     usual_days: int | None = None
     waiting_days: int | None = None
 
@@ -106,7 +106,7 @@ class _Standing(NamedTuple):
         )
 
 
-_USUAL = _Standing()
+_USUAL = _Standing.of(Person(Address("")))
 
 
 class _Senders:

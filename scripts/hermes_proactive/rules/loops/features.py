@@ -233,7 +233,7 @@ def _of_obligation(obligation: Obligation, relation: Relation) -> Features:
 
 def role_of(turn: Turn, obligation: Obligation) -> Role:
     if turn.from_owner:
-        if all(person.email != obligation.person.email for person in turn.others):
+        if not turn.reaches(obligation.person):
             return Role.OWNER_TO_OTHERS
     elif turn.sender.email != obligation.person.email:
         return Role.THIRD_PARTY

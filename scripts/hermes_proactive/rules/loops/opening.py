@@ -129,7 +129,7 @@ def guess_promise(turn: Turn) -> list[Obligation]:
     """The likeliest dated commitment of a letter in which the rules found none that binds."""
     dated = [act for act in turn.acts(*COMMITMENTS) if act.due]
     if not turn.from_owner:
-        dated = [act for act in dated if _may_reach_owner_by_mail(act)]
+        dated = [act for act in dated if may_reach_owner_by_mail(act)]
     guessed = _guess(turn, dated, is_promise=True)
     for obligation in guessed:
         obligation.committed = True
@@ -137,7 +137,8 @@ def guess_promise(turn: Turn) -> list[Obligation]:
     return guessed
 
 
-def _may_reach_owner_by_mail(act: Act) -> bool:
+def may_reach_owner_by_mail(act: Act) -> bool:
+    """Whether mail could show somebody's promise to be kept. A call leaves no trace."""
     is_for_others = has_cue(act, "to_others") and not has_cue(act, "you")
     return not is_for_others and not is_only_a_call(act)
 

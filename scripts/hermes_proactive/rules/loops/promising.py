@@ -8,12 +8,15 @@ from hermes_proactive.model.kinds import Kind
 from hermes_proactive.model.letters import Act
 from hermes_proactive.model.steps import Step
 from hermes_proactive.rules.loops.obligation import Obligation, Raising
-from hermes_proactive.rules.loops.opening import is_separate, new_obligation
+from hermes_proactive.rules.loops.opening import (
+    is_separate,
+    may_reach_owner_by_mail,
+    new_obligation,
+)
 from hermes_proactive.rules.loops.turn import Turn
 from hermes_proactive.rules.reading.topics import (
     has_cue,
     is_about_meeting,
-    is_only_a_call,
     may_be_same_thing,
     topic_of,
 )
@@ -47,12 +50,9 @@ def unprompted_promises(turn: Turn, claims: Sequence[Obligation]) -> list[Act]:
 
 
 def _is_meant_for_owner(turn: Turn, act: Act) -> bool:
-    if is_only_a_call(act):  # no mail would show that they have called
+    if turn.has(ActKind.THANKS) and not has_cue(act, "you"):
         return False
-    may_be_for_others = turn.has(ActKind.THANKS) or has_cue(act, "to_others")
-    if may_be_for_others and not has_cue(act, "you"):
-        return False
-    return turn.is_promised_to_owner(act)
+    return may_reach_owner_by_mail(act) and turn.is_promised_to_owner(act)
 
 
 def _is_firm(turn: Turn, act: Act, claims: Sequence[Obligation]) -> bool:

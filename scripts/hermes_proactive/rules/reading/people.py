@@ -33,9 +33,8 @@ _SET_APART = f"{_CLAUSE_START}({_NAMES}){_AFTER_A_CALL}"  # "Dana, could you ...
 _AT_SIGN = r"@(\w{2,20})(?![\w.]*\.\w)"  # "@dana", but not "tom@example.com"
 _AFTER_A_MODAL = r"\b{modal} (" + _NAME + ") "  # "Could Dana ..."
 _CALLED = lazy(f"{_SET_APART}|{_AT_SIGN}|{_AFTER_A_MODAL}", _WORDS)
-_SPOKEN_OF = lazy(
-    f"{_CAPITALISED} {_CAPITALISED}," + " {description} ", _WORDS
-)  # "Dana Weiss, our"
+# "Dana Weiss, our architect"
+_SPOKEN_OF = lazy(f"{_CAPITALISED} {_CAPITALISED}," + " {description} ", _WORDS)
 
 _GROUP = lazy(r"\b{everyone}\W*$|{everyone_unspaced}", _WORDS)
 _END_OF_GREETING = lazy(r"[.!?:]\s|, (?=[a-z])")
