@@ -131,6 +131,8 @@ def test_a_forward_that_is_handed_over_has_the_forwarded_deadline(note, expected
         ("Are you free for lunch today?", 1),
         ("The review is on Thursday. Can you attend?", 4),
         ("Are you joining us for the 1:30?", 1),
+        ("Could you join the weekly 9:30 call?", None),
+        ("Are you free at 8am?", None),
         ("Can you make it to lunch some time?", None),
         ("Could you send me the minutes of today's meeting?", None),
     ],

@@ -140,6 +140,26 @@ T: Has the bank received it? The paper says that it went out on Monday.
 D: Could you confirm the date? | T: No word yet from the venue.
 D: I should have a draft for you tomorrow.
 T: I'll send you the quote tomorrow and then call you.
+T: The deck will be ready soon so please let me know which cover you want.
+T: Let me know by Friday if you want me to order the cake.
+T: Can you check it out?
+T: Please email me the signed contract by Friday, and call with any questions.
+T: Do you remember how to reset the router?
+T: Please attend the hearing on Friday and bring the contract.
+T: Let me know by Tuesday if you have a conflict.
+T: Please use this form and return it by Friday.
+T: Please consider the attached offer and reply by Friday.
+T: Good news. If verification is required for the visa, please send your passport by Friday.
+D: I should have revised numbers for you by Friday.
+D: I should have finished it by Friday.
+T: Let me know by Friday if you want more copies.
+T: Please tell Lena "send the contract by Friday".
+T: Please keep me posted and confirm the date.
+T: If your team has any concerns about the draft, please send them by Friday.
+T: Will Lena send it and let me know?
+T: Please join us in room 4 and bring the contract.
+T: I'll call you tomorrow with the figures.
+T: Could you send the logo?!!
 T: 你知道吗，合同还没签，能今天签一下吗？
 T: 내일까지 보내 주시겠어요?
 T: 어느 쪽이 더 낫겠어요?

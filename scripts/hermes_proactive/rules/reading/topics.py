@@ -34,7 +34,7 @@ _HAN_PAIR = lazy(r"(?=([\u4e00-\u9fff]{2}))")  # every two characters, since no 
 _LABEL = lazy(r"\d+|\b{month}\b", _WORDS)  # what tells "invoice 12" from "invoice 13"
 _NAME_CALLED = lazy(r"^[A-ZÀ-Þ][a-zß-ÿ]+(?=[,:] )|(?<=, )[A-ZÀ-Þ][a-zß-ÿ]+(?=\W*$)")  # "Tom, ..."
 _MEETING = lazy("{moment}", _WORDS)  # "lunch", "are you free"
-_SAME_DAY = lazy("{same_day}", _WORDS)  # "at 1:30"
+_SAME_DAY = lazy("{same_day}", _WORDS)  # "the 1:30"
 _BY_PHONE = lazy("{by_phone}", _WORDS)  # "give you a ring"
 _ENDING = lazy(r"(?<=[a-z]{4}){ending}$", _WORDS)  # so that "booked" is "book"
 _FILE_ENDING = lazy(r"\.\w{2,4}$")
